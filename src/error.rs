@@ -1,0 +1,92 @@
+//! The one error type.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, with a message that names the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What sort of failure an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A position, move, name, setting or file is wrong.
+    Input,
+    /// A file could not be read or written.
+    Io,
+    /// The job is past a stated limit of size or time.
+    Limit,
+    /// The job was asked to stop.
+    Interrupted,
+}
+
+impl Error {
+    /// An error of bad input.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Input, message: message.into() }
+    }
+
+    /// What sort of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Limit, message: message.into() }
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
+    }
+
+    /// `action` completes "cannot …": `read`, `write`, `create`.
+    pub(crate) fn io(action: &str, path: &Path, cause: std::io::Error) -> Self {
+        use std::io::ErrorKind::*;
+        let remedy = match cause.kind() {
+            NotFound => "; check the path",
+            PermissionDenied | ReadOnlyFilesystem => "; choose a place that you may use",
+            StorageFull | QuotaExceeded | FileTooLarge => "; free some space and try again",
+            NotADirectory | AlreadyExists => "; a file is in the way, so choose another path",
+            IsADirectory => "; name a file",
+            _ => "",
+        };
+        let message = format!("cannot {action} {}: {cause}{remedy}", path.display());
+        Self { kind: ErrorKind::Io, message }
+    }
+
+    /// Says where the error arose: a file, a line or an argument.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an error of bad input, written like `format!`.
+macro_rules! refuse {
+    ($($message:tt)*) => { return Err($crate::error::Error::new(format!($($message)*))) };
+}
+pub(crate) use refuse;
+
+/// Quotes a user's text for a message: short, and with control characters made visible.
+pub(crate) fn quote(text: &str) -> String {
+    const SHOWN: usize = 80;
+    let mut shown = String::new();
+    for c in text.chars().take(SHOWN) {
+        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    let more = if text.chars().nth(SHOWN).is_some() { "…" } else { "" };
+    format!("`{shown}{more}`")
+}

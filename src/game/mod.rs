@@ -1,0 +1,213 @@
+//! What every game has in common: the [`Game`] trait, results, and the referee.
+
+mod check;
+mod history;
+mod outcome;
+
+use std::hash::{BuildHasher, Hash};
+
+use crate::error::{Error, quote};
+use crate::random::{scramble, share_of};
+
+pub use check::check_game;
+pub(crate) use history::History;
+pub(crate) use outcome::Verdict;
+pub use outcome::{Outcome, Side};
+
+/// The rules of a game for two players who take turns, with no chance and nothing hidden.
+///
+/// The value holds what is fixed, such as the board's size; a [`Game::Position`] holds what changes.
+/// Methods that take or list moves are called on open positions only. Run [`check_game`] on an
+/// implementation; `examples/nim.rs` is a whole one.
+pub trait Game: Send + Sync + 'static {
+    /// The pieces and whose turn it is. It has no clock or history, so equal means repeated.
+    type Position: Copy + Ord + Hash + Send + Sync;
+    /// A whole turn, however many steps it has.
+    type Move: Copy + Eq + Send + Sync;
+
+    /// The name that models of this game carry, with any sizes: `nim:21`.
+    fn name(&self) -> String;
+
+    /// The opening position, with [`Side::First`] to move.
+    fn start(&self) -> Self::Position;
+
+    /// The side to move. It changes with every move.
+    fn turn(&self, position: Self::Position) -> Side;
+
+    /// Hands each legal move to `each`, always in the same order. An open position has at least one.
+    fn moves(&self, position: Self::Position, each: impl FnMut(Self::Move));
+
+    /// The afterstate: the position that a legal move leads to.
+    fn after(&self, position: Self::Position, played: Self::Move) -> Self::Position;
+
+    /// How the game ended, or `None` while it is open.
+    fn outcome(&self, position: Self::Position) -> Option<Outcome>;
+
+    /// How many yes-or-no inputs describe a position to a network.
+    fn feature_count(&self) -> usize;
+
+    /// Turns on the inputs that hold, as the side that just moved sees the position.
+    /// Input `i` is bit `i % 64` of `words[i / 64]`, and the words start as zero.
+    fn features(&self, position: Self::Position, words: &mut [u64]);
+
+    /// A position as one line of text.
+    fn write_position(&self, position: Self::Position) -> String;
+
+    /// Reads what [`Game::write_position`] writes.
+    fn read_position(&self, text: &str) -> Result<Self::Position, Error>;
+
+    /// A legal move as text, without spaces.
+    fn write_move(&self, position: Self::Position, played: Self::Move) -> String;
+
+    /// Reads a legal move, or says why the text is none.
+    fn read_move(&self, position: Self::Position, text: &str) -> Result<Self::Move, Error> {
+        let legal = legal_moves(self, position);
+        let written: Vec<_> = legal.iter().map(|&m| self.write_move(position, m)).collect();
+        let found = written.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+        found.map(|index| legal[index]).ok_or_else(|| {
+            Error::new(format!("{} is not a legal move; play {}", quote(text), written.join(", ")))
+        })
+    }
+
+    /// How many ways the board can be turned or mirrored without changing the game, as it is included.
+    fn symmetries(&self) -> usize {
+        1
+    }
+
+    /// The position under one of the [`Game::symmetries`]; number 0 leaves it as it is.
+    fn mirror(&self, position: Self::Position, _symmetry: usize) -> Self::Position {
+        position
+    }
+
+    /// The least of a position's mirror images, which stands for them all.
+    fn canonical(&self, position: Self::Position) -> Self::Position {
+        (1..self.symmetries()).map(|s| self.mirror(position, s)).fold(position, Ord::min)
+    }
+
+    /// Whether the position before this move could come again later in the game.
+    ///
+    /// A game is drawn when a position occurs a third time, or after 80 such moves in a row.
+    fn is_reversible(&self, _position: Self::Position, _played: Self::Move) -> bool {
+        false
+    }
+
+    /// Whether the side to move must capture. A search plays on until nobody must.
+    fn must_capture(&self, _position: Self::Position) -> bool {
+        false
+    }
+
+    /// Whether the side to move has a move that wins at once. Override it for speed.
+    fn can_win_now(&self, position: Self::Position) -> bool {
+        let mut found = false;
+        self.moves(position, |m| found = found || wins(self, position, m));
+        found
+    }
+
+    /// The moves worth searching when the side to move cannot win at once, the likeliest first.
+    /// It may leave out any move that the opponent can answer by winning at once, and no other.
+    fn safe_moves(&self, position: Self::Position, each: impl FnMut(Self::Move)) {
+        self.moves(position, each);
+    }
+
+    /// The moves that the `hard` opponent picks among: by default those that win at once, else
+    /// those that do not lose at once, else all.
+    fn hard_moves(&self, position: Self::Position, each: impl FnMut(Self::Move)) {
+        let merit = |m| {
+            let after = self.after(position, m);
+            match self.outcome(after) {
+                Some(outcome) => outcome.verdict(self.turn(position)),
+                None if self.can_win_now(after) => Verdict::Loss,
+                None => Verdict::Draw,
+            }
+        };
+        let legal = legal_moves(self, position);
+        let best = legal.iter().map(|&m| merit(m)).max();
+        legal.into_iter().filter(|&m| Some(merit(m)) == best).for_each(each);
+    }
+
+    /// One legal move, each as likely, chosen by 64 random bits. Override it for speed.
+    fn random_move(&self, position: Self::Position, bits: u64) -> Self::Move {
+        let legal = legal_moves(self, position);
+        legal[share_of(bits, legal.len())]
+    }
+
+    /// For a game of marks on at most 64 cells: the number of cells. Otherwise 0.
+    fn cells(&self) -> usize {
+        0
+    }
+
+    /// For a game of marks: a bit a cell for the side that just moved, then for the side to move.
+    /// The `numbers` and `planes` encodings are made of these.
+    fn marks(&self, _position: Self::Position) -> [u64; 2] {
+        [0, 0]
+    }
+}
+
+/// The legal moves of a position: none once it is finished.
+pub(crate) fn legal_moves<G: Game + ?Sized>(game: &G, position: G::Position) -> Vec<G::Move> {
+    let mut legal = Vec::new();
+    if game.outcome(position).is_none() {
+        game.moves(position, |m| legal.push(m));
+    }
+    legal
+}
+
+/// Whether a move wins at once.
+pub(crate) fn wins<G: Game + ?Sized>(game: &G, position: G::Position, played: G::Move) -> bool {
+    game.outcome(game.after(position, played)) == Some(Outcome::Won(game.turn(position)))
+}
+
+/// Counts the sequences of exactly `plies` moves, with no draws by history.
+pub(crate) fn perft<G: Game>(game: &G, position: G::Position, plies: u32) -> u64 {
+    if plies == 0 {
+        return 1;
+    }
+    let mut count = 0;
+    if game.outcome(position).is_none() {
+        match plies {
+            1 => game.moves(position, |_| count += 1),
+            _ => game.moves(position, |m| count += perft(game, game.after(position, m), plies - 1)),
+        }
+    }
+    count
+}
+
+/// A well-mixed hash of a position, the same in every run.
+#[inline]
+pub(crate) fn fingerprint(position: impl Hash) -> u64 {
+    scramble(rustc_hash::FxBuildHasher.hash_one(position))
+}
+
+/// The numbers of the bits that are set, lowest first.
+#[inline]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Lays planes of bits end to end in the words that [`Game::features`] fills.
+pub(crate) struct Planes<'a> {
+    words: &'a mut [u64],
+    filled: usize,
+}
+
+impl<'a> Planes<'a> {
+    #[inline]
+    pub(crate) fn new(words: &'a mut [u64]) -> Self {
+        Self { words, filled: 0 }
+    }
+
+    /// Appends `width` inputs, 1 to 64, from the low bits of `bits`. Its other bits must be zero.
+    #[inline]
+    pub(crate) fn push(&mut self, bits: u64, width: usize) {
+        let (word, shift) = (self.filled / 64, self.filled % 64);
+        self.words[word] |= bits << shift;
+        if shift + width > 64 {
+            self.words[word + 1] |= bits >> (64 - shift);
+        }
+        self.filled += width;
+    }
+}

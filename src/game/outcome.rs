@@ -1,0 +1,86 @@
+//! Sides and results.
+
+use std::ops::{Neg, Not};
+
+use serde::Serialize;
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    /// Moves in the opening position: X, or Black in checkers.
+    First,
+    /// The other one.
+    Second,
+}
+
+impl Not for Side {
+    type Output = Side;
+
+    #[inline]
+    fn not(self) -> Side {
+        match self {
+            Side::First => Side::Second,
+            Side::Second => Side::First,
+        }
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This side won.
+    Won(Side),
+    /// Neither side won.
+    Drawn,
+}
+
+impl Outcome {
+    /// The result as one side sees it.
+    #[inline]
+    pub(crate) fn verdict(self, side: Side) -> Verdict {
+        match self {
+            Outcome::Won(winner) if winner == side => Verdict::Win,
+            Outcome::Won(_) => Verdict::Loss,
+            Outcome::Drawn => Verdict::Draw,
+        }
+    }
+}
+
+/// A result for one side, ordered from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    Loss = -1,
+    Draw = 0,
+    Win = 1,
+}
+
+impl Verdict {
+    /// The only place where a result becomes a number.
+    #[inline]
+    pub(crate) fn value(self) -> f32 {
+        f32::from(self as i8)
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Verdict::Loss => "loss",
+            Verdict::Draw => "draw",
+            Verdict::Win => "win",
+        }
+    }
+}
+
+/// The same result for the other side.
+impl Neg for Verdict {
+    type Output = Verdict;
+
+    #[inline]
+    fn neg(self) -> Verdict {
+        match self {
+            Verdict::Loss => Verdict::Win,
+            Verdict::Draw => Verdict::Draw,
+            Verdict::Win => Verdict::Loss,
+        }
+    }
+}

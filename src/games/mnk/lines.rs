@@ -1,0 +1,105 @@
+//! Lines of k cells on a bitboard with no padding.
+
+/// Boards this small answer [`Lines::completing`] from a table, with an entry for each set of marks.
+const TABLED_CELLS: usize = 12;
+
+pub(super) struct Lines {
+    length: usize,
+    directions: Vec<Direction>,
+    completing: Vec<u16>,
+}
+
+struct Direction {
+    /// How many bits apart a line's cells are.
+    step: usize,
+    /// The cells where a whole line fits, which stops lines from wrapping round the edge.
+    starts: u64,
+}
+
+impl Lines {
+    pub(super) fn new(columns: usize, rows: usize, length: usize) -> Self {
+        let direction = |(down, right): (usize, isize)| {
+            let fits = |cell: &usize| {
+                let last_column =
+                    (cell % columns).checked_add_signed(right * (length as isize - 1));
+                cell / columns + down * (length - 1) < rows
+                    && last_column.is_some_and(|c| c < columns)
+            };
+            let starts = (0..columns * rows).filter(fits).fold(0, |bits, cell| bits | 1 << cell);
+            (starts != 0)
+                .then(|| Direction { step: (down * columns).saturating_add_signed(right), starts })
+        };
+        let directions =
+            [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().filter_map(direction).collect();
+        let mut lines = Self { length, directions, completing: Vec::new() };
+        if columns * rows <= TABLED_CELLS {
+            let all_marks = 0..1 << (columns * rows);
+            lines.completing = all_marks.map(|marks| lines.find_completing(marks) as u16).collect();
+        }
+        lines
+    }
+
+    pub(super) fn length(&self) -> usize {
+        self.length
+    }
+
+    /// The shifts that bring each cell of a line onto its first cell.
+    #[inline]
+    fn shifts(&self, direction: &Direction) -> impl Iterator<Item = usize> {
+        (0..self.length).map(|index| index * direction.step)
+    }
+
+    #[inline]
+    pub(super) fn any_complete(&self, marks: u64) -> bool {
+        match self.completing.get(marks as usize) {
+            Some(&cells) => u64::from(cells) & marks != 0,
+            None => self.directions.iter().any(|direction| {
+                self.shifts(direction).fold(direction.starts, |whole, shift| whole & marks >> shift)
+                    != 0
+            }),
+        }
+    }
+
+    /// The cells, taken or not, that lie on a line whose other cells are all in `marks`.
+    #[inline]
+    pub(super) fn completing(&self, marks: u64) -> u64 {
+        match self.completing.get(marks as usize) {
+            Some(&cells) => cells.into(),
+            None => self.find_completing(marks),
+        }
+    }
+
+    fn find_completing(&self, marks: u64) -> u64 {
+        let mut cells = 0;
+        for direction in &self.directions {
+            let [whole, one_short, _] = self.count_missing(direction, marks, u64::MAX);
+            for shift in self.shifts(direction) {
+                cells |= whole << shift | one_short << shift & !marks;
+            }
+        }
+        cells
+    }
+
+    /// The empty cells where a mark would leave a line one short, with its last cell empty.
+    pub(super) fn threatening(&self, marks: u64, empty: u64) -> u64 {
+        let mut cells = 0;
+        for direction in &self.directions {
+            let [.., two_short] = self.count_missing(direction, marks, empty);
+            self.shifts(direction).for_each(|shift| cells |= two_short << shift);
+        }
+        cells & empty
+    }
+
+    /// The first cells of the lines that lack 0, 1 and 2 marks, where each gap must be in `gaps`.
+    #[inline]
+    fn count_missing(&self, direction: &Direction, marks: u64, gaps: u64) -> [u64; 3] {
+        let [mut none, mut one, mut two] = [direction.starts, 0, 0];
+        for shift in self.shifts(direction) {
+            let (marked, gap) = (marks >> shift, (gaps & !marks) >> shift);
+            two = two & marked | one & gap;
+            one = one & marked | none & gap;
+            none &= marked;
+        }
+        [none, one, two]
+    }
+}

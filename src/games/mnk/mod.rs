@@ -1,0 +1,262 @@
+//! m,n,k games, with tic-tac-toe as 3,3,3.
+//!
+//! Rule choices: a line of more than k wins too; either mark may have begun; the game is drawn only
+//! when the board is full; moves are listed row by row from the top left.
+//!
+//! A cell is a bit, row by row:
+//!
+//! ```text
+//! 0 1 2
+//! 3 4 5
+//! 6 7 8
+//! ```
+
+mod lines;
+mod notation;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+
+use super::{Cell, Look, Picture, Piece, Style};
+use crate::error::{Error, Result, refuse};
+use crate::game::{Game, Outcome, Planes, Side, ones};
+use crate::random::share_of;
+use lines::Lines;
+use symmetry::Symmetries;
+
+pub(crate) struct Mnk {
+    columns: usize,
+    rows: usize,
+    /// A bit for every cell.
+    board: u64,
+    lines: Lines,
+    symmetries: Symmetries,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    /// The marks of the side that just moved.
+    moved: u64,
+    /// The marks of the side to move.
+    to_move: u64,
+    turn: Side,
+}
+
+impl Mnk {
+    pub(crate) fn new(columns: usize, rows: usize, k: usize) -> Result<Self> {
+        let cells = columns.saturating_mul(rows);
+        if !(1..=64).contains(&cells) {
+            refuse!("a board of {columns} by {rows} has {cells} cells; it must have 1 to 64");
+        }
+        let longest = columns.max(rows);
+        if !(1..=longest).contains(&k) {
+            refuse!("no line of {k} fits a board of {columns} by {rows}; choose 1 to {longest}");
+        }
+        Ok(Self {
+            columns,
+            rows,
+            board: u64::MAX >> (64 - cells),
+            lines: Lines::new(columns, rows, k),
+            symmetries: Symmetries::new(columns, rows),
+        })
+    }
+
+    pub(crate) fn tictactoe() -> Self {
+        Self::new(3, 3, 3).expect("3,3,3 is a valid size")
+    }
+
+    fn is_tictactoe(&self) -> bool {
+        (self.columns, self.rows, self.lines.length()) == (3, 3, 3)
+    }
+
+    /// The side whose mark is on a cell.
+    fn owner(&self, position: Position, cell: usize) -> Option<Side> {
+        let holds = |marks: u64| marks >> cell & 1 == 1;
+        let to_move = holds(position.to_move).then_some(position.turn);
+        to_move.or(holds(position.moved).then_some(!position.turn))
+    }
+
+    /// The board row by row, with 2 for empty, 0 for O and 1 for X.
+    pub(crate) fn numbers(&self, position: Position) -> Vec<u8> {
+        let number =
+            |cell| self.owner(position, cell).map_or(2, |side| u8::from(side == Side::First));
+        (0..self.cells()).map(number).collect()
+    }
+
+    #[inline]
+    fn empty(&self, position: Position) -> u64 {
+        self.board & !(position.moved | position.to_move)
+    }
+
+    /// The empty cells where `marks` would complete a line.
+    #[inline]
+    fn winning_cells(&self, position: Position, marks: u64) -> u64 {
+        self.lines.completing(marks) & self.empty(position)
+    }
+}
+
+impl Game for Mnk {
+    type Position = Position;
+    /// The cell's number.
+    type Move = u8;
+
+    fn name(&self) -> String {
+        match self.is_tictactoe() {
+            true => "tictactoe".into(),
+            false => format!("mnk:{},{},{}", self.columns, self.rows, self.lines.length()),
+        }
+    }
+
+    fn start(&self) -> Position {
+        Position { moved: 0, to_move: 0, turn: Side::First }
+    }
+
+    #[inline]
+    fn turn(&self, position: Position) -> Side {
+        position.turn
+    }
+
+    #[inline]
+    fn moves(&self, position: Position, each: impl FnMut(u8)) {
+        each_cell(self.empty(position), each);
+    }
+
+    #[inline]
+    fn after(&self, position: Position, cell: u8) -> Position {
+        Position {
+            moved: position.to_move | 1 << cell,
+            to_move: position.moved,
+            turn: !position.turn,
+        }
+    }
+
+    #[inline]
+    fn outcome(&self, position: Position) -> Option<Outcome> {
+        if self.lines.any_complete(position.moved) {
+            return Some(Outcome::Won(!position.turn));
+        }
+        (self.empty(position) == 0).then_some(Outcome::Drawn)
+    }
+
+    fn feature_count(&self) -> usize {
+        6 * self.cells()
+    }
+
+    /// For each side: its marks, the cells where it would win, and the cells where it would threaten to.
+    fn features(&self, position: Position, words: &mut [u64]) {
+        let (mut planes, empty) = (Planes::new(words), self.empty(position));
+        for marks in self.marks(position) {
+            planes.push(marks, self.cells());
+            planes.push(self.winning_cells(position, marks), self.cells());
+            planes.push(self.lines.threatening(marks, empty), self.cells());
+        }
+    }
+
+    fn write_position(&self, position: Position) -> String {
+        notation::write_position(self, position)
+    }
+
+    fn read_position(&self, text: &str) -> Result<Position, Error> {
+        notation::read_position(self, text)
+    }
+
+    fn write_move(&self, _: Position, cell: u8) -> String {
+        format!("{},{}", usize::from(cell) / self.columns, usize::from(cell) % self.columns)
+    }
+
+    fn read_move(&self, position: Position, text: &str) -> Result<u8, Error> {
+        notation::read_move(self, position, text)
+    }
+
+    fn symmetries(&self) -> usize {
+        self.symmetries.count()
+    }
+
+    fn mirror(&self, position: Position, symmetry: usize) -> Position {
+        let [moved, to_move] =
+            self.marks(position).map(|marks| self.symmetries.images(marks)[symmetry]);
+        Position { moved, to_move, ..position }
+    }
+
+    #[inline]
+    fn canonical(&self, position: Position) -> Position {
+        let [moved, to_move] = self.symmetries.least(self.marks(position));
+        Position { moved, to_move, ..position }
+    }
+
+    #[inline]
+    fn can_win_now(&self, position: Position) -> bool {
+        self.winning_cells(position, position.to_move) != 0
+    }
+
+    fn safe_moves(&self, position: Position, mut each: impl FnMut(u8)) {
+        let (blocks, empty) = (self.winning_cells(position, position.moved), self.empty(position));
+        if blocks.is_power_of_two() {
+            each_cell(blocks, each);
+        } else if blocks == 0 {
+            let threats = |marks| self.lines.threatening(marks, empty);
+            let sharp = threats(position.to_move) | threats(position.moved);
+            each_cell(sharp, &mut each);
+            each_cell(empty & !sharp, each);
+        }
+    }
+
+    /// The first rule that offers a move: win; block; get one short of a line; anything.
+    #[inline]
+    fn hard_moves(&self, position: Position, each: impl FnMut(u8)) {
+        let offered = |cells: u64| (cells != 0).then_some(cells);
+        let empty = self.empty(position);
+        let cells = offered(self.winning_cells(position, position.to_move))
+            .or_else(|| offered(self.winning_cells(position, position.moved)))
+            .or_else(|| offered(self.lines.threatening(position.to_move, empty)));
+        each_cell(cells.unwrap_or(empty), each);
+    }
+
+    #[inline]
+    fn random_move(&self, position: Position, bits: u64) -> u8 {
+        let empty = self.empty(position);
+        let chosen = ones(empty).nth(share_of(bits, empty.count_ones() as usize));
+        chosen.expect("an open position has an empty cell") as u8
+    }
+
+    #[inline]
+    fn cells(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    #[inline]
+    fn marks(&self, position: Position) -> [u64; 2] {
+        [position.moved, position.to_move]
+    }
+}
+
+#[inline]
+fn each_cell(cells: u64, mut each: impl FnMut(u8)) {
+    ones(cells).for_each(|cell| each(cell as u8));
+}
+
+impl Look<Mnk> for Mnk {
+    fn side_name(&self, side: Side) -> &'static str {
+        match side {
+            Side::First => "X",
+            Side::Second => "O",
+        }
+    }
+
+    fn move_help(&self) -> &'static str {
+        "type row,column from zero, such as 0,2"
+    }
+
+    fn picture(&self, position: Position) -> Option<Picture> {
+        let cell = |cell: usize| Cell {
+            name: Some(self.write_move(position, cell as u8)),
+            piece: self.owner(position, cell).map(|side| Piece { side: side as u8, king: false }),
+        };
+        let cells = (0..self.cells()).map(cell).collect();
+        Some(Picture { style: Style::Marks, columns: self.columns, rows: self.rows, cells })
+    }
+
+    fn path(&self, _: Position, cell: u8) -> Vec<usize> {
+        vec![cell.into()]
+    }
+}

@@ -1,0 +1,13 @@
+//! Trains a neural network to play a board game, and proves how good it is.
+#![allow(dead_code, unused_imports)]
+
+mod error;
+mod game;
+mod games;
+mod random;
+mod solve;
+#[cfg(test)]
+mod testing;
+
+pub use error::{Error, ErrorKind};
+pub use game::{Game, Outcome, Side, check_game};

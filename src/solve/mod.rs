@@ -1,0 +1,27 @@
+//! Exact solvers. They judge players, and never teach one.
+
+use crate::error::Result;
+use crate::game::{Game, Verdict};
+
+/// Asked every few milliseconds of work, with the nodes visited so far. An error ends the search.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64) -> Result<()>;
+
+pub(crate) struct Solution<M> {
+    /// For the side to move.
+    pub verdict: Verdict,
+    /// Connect Four only: on Pascal Pons's scale.
+    pub score: Option<i32>,
+    /// A move that keeps the verdict and the score; `None` in a finished position.
+    pub best: Option<M>,
+}
+
+/// A solver keeps what it has found between calls, also after a call that was ended early.
+pub(crate) trait Solver<G: Game>: Send {
+    /// The result for the side to move under perfect play. The position may be finished.
+    fn verdict(&mut self, position: G::Position, watch: Watch) -> Result<Verdict>;
+
+    fn solve(&mut self, position: G::Position, watch: Watch) -> Result<Solution<G::Move>>;
+
+    /// The positions visited in all calls so far.
+    fn nodes(&self) -> u64;
+}
