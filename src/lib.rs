@@ -4,10 +4,13 @@
 mod error;
 mod game;
 mod games;
+mod job;
+mod net;
 mod random;
 mod solve;
 #[cfg(test)]
 mod testing;
+mod text;
 
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Outcome, Side, check_game};

@@ -1,0 +1,147 @@
+//! How a long job is run: its seed, its threads, when it must stop, and who hears of its progress.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+pub(crate) const MOST_THREADS: usize = 1024;
+
+/// How far a long job has come.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The share that is done, from 0 to 1, where that is known.
+    pub share: Option<f64>,
+    /// A line for people: what is being done, and how it goes.
+    pub message: String,
+    /// Whether the message is a warning, to be kept on show.
+    pub is_warning: bool,
+}
+
+pub(crate) type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Job {
+    pub seed: u64,
+    pub threads: usize,
+    pub stop: Arc<AtomicBool>,
+    /// How long a solver may take over one position.
+    pub solver_time: Duration,
+    pub observer: Option<Observer>,
+}
+
+impl Default for Job {
+    fn default() -> Self {
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            seed: 0,
+            threads,
+            stop: Arc::default(),
+            solver_time: Duration::from_secs(60),
+            observer: None,
+        }
+    }
+}
+
+impl Job {
+    /// The same job for a part of the work, on one thread and without reports.
+    pub(crate) fn part(&self) -> Self {
+        Self { threads: 1, observer: None, ..self.clone() }
+    }
+
+    pub(crate) fn check_stop(&self) -> Result<()> {
+        if self.stop.load(Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    pub(crate) fn report(&self, share: Option<f64>, message: impl FnOnce() -> String) {
+        if let Some(observer) = &self.observer {
+            observer(&Progress { share, message: message(), is_warning: false });
+        }
+    }
+
+    pub(crate) fn warn(&self, message: String) {
+        if let Some(observer) = &self.observer {
+            observer(&Progress { share: None, message, is_warning: true });
+        }
+    }
+
+    /// What a solver asks as it works on one position.
+    pub(crate) fn solver_watch(&self) -> impl FnMut(u64) -> Result<()> + '_ {
+        let started = Instant::now();
+        move |nodes| {
+            let (spent, allowed) = (started.elapsed(), self.solver_time);
+            if spent > allowed {
+                let allowed = humantime::format_duration(allowed);
+                return Err(Error::limit(format!(
+                    "the solver did not finish in {allowed}; raise the time limit, \
+                     or give it a later position or a smaller board"
+                )));
+            }
+            if spent.as_secs() >= 1 {
+                self.report(None, || format!("solving: {} million positions", nodes / 1_000_000));
+            }
+            self.check_stop()
+        }
+    }
+
+    /// Does items `0..count` on the job's threads, and gives their results in order, or the error
+    /// of the first that failed. A thread makes its `tool` once, since a solver's table is large.
+    pub(crate) fn map<Tool, T: Send>(
+        &self,
+        count: usize,
+        tool: impl Fn() -> Tool + Sync,
+        work: impl Fn(&mut Tool, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let next = AtomicUsize::new(0);
+        let worker = || {
+            let (mut own_tool, mut done) = (None, Vec::new());
+            while let index = next.fetch_add(1, Relaxed)
+                && index < count
+            {
+                let result = self
+                    .check_stop()
+                    .and_then(|()| work(own_tool.get_or_insert_with(&tool), index));
+                if result.is_err() {
+                    next.fetch_max(count, Relaxed);
+                }
+                done.push((index, result));
+            }
+            done
+        };
+        let mut done = std::thread::scope(|scope| {
+            // If the system has no more threads to give, those that started do all the work.
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, worker).ok();
+            let others: Vec<_> = (1..self.threads.min(count)).map_while(spawn).collect();
+            let mut done = worker();
+            for other in others {
+                done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            done
+        });
+        done.sort_unstable_by_key(|(index, _)| *index);
+        done.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// [`Job::map`], reporting how many `items` are done.
+    pub(crate) fn map_counting<Tool, T: Send>(
+        &self,
+        items: &str,
+        count: usize,
+        tool: impl Fn() -> Tool + Sync,
+        work: impl Fn(&mut Tool, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let finished = AtomicUsize::new(0);
+        self.map(count, tool, |tool, index| {
+            let result = work(tool, index)?;
+            let finished = finished.fetch_add(1, Relaxed) + 1;
+            self.report(Some(finished as f64 / count as f64), || {
+                format!("{items}: {finished} of {count}")
+            });
+            Ok(result)
+        })
+    }
+}

@@ -1,0 +1,245 @@
+//! From inputs to a score.
+
+use bytemuck::cast_slice;
+
+use super::lanes::{Block, LANES, Lanes};
+use super::shape::{Input, Layer, Output, Shape};
+use crate::random::Random;
+
+/// Up to this many inputs, adding every row costs less than finding the ones that are not zero.
+const FEW_INPUTS: usize = 32;
+
+/// Working memory for one position.
+pub(super) struct Scratch {
+    /// The output of every hidden unit.
+    pub units: Vec<Block>,
+    /// The numbers of a layer's inputs that are not zero.
+    pub list: Vec<u32>,
+}
+
+impl Scratch {
+    pub(super) fn new(shape: &Shape) -> Self {
+        Self {
+            units: vec![Block::default(); shape.unit_blocks()],
+            list: vec![0; shape.longest_list()],
+        }
+    }
+}
+
+/// Silences units at random while learning, and scales up the rest so that sums keep their size.
+pub(super) struct Dropout<'a> {
+    pub rate: f32,
+    pub random: &'a mut Random,
+}
+
+impl Dropout<'_> {
+    #[inline(always)]
+    pub(super) fn scale(&self) -> f32 {
+        1.0 / (1.0 - self.rate)
+    }
+
+    /// A bit for each of `units` units, set if it stays.
+    #[inline(always)]
+    fn survivors(&mut self, units: usize) -> u16 {
+        let threshold = (f64::from(self.rate) * 4_294_967_296.0) as u32;
+        let mut kept = 0;
+        for pair in 0..units.min(LANES).div_ceil(2) {
+            let bits = self.random.bits();
+            let (first, second) = (bits as u32 >= threshold, (bits >> 32) as u32 >= threshold);
+            kept |= (u16::from(first) | u16::from(second) << 1) << (2 * pair);
+        }
+        kept
+    }
+}
+
+/// `sums = start + Σ factor × rows[input]`, over `terms` of input and factor, in their order.
+/// Without a `start`, the sums carry on from their present values.
+#[inline(always)]
+pub(super) fn add_rows<L: Lanes>(
+    lanes: L,
+    start: Option<&[Block]>,
+    rows: &[Block],
+    terms: impl Iterator<Item = (usize, f32)> + Clone,
+    sums: &mut [Block],
+) {
+    let (width, mut done) = (sums.len(), 0);
+    // A tile of sums stays in registers while the rows stream past.
+    macro_rules! tiles_of {
+        ($($blocks:literal),*) => {$(
+            while width - done >= $blocks {
+                let from = &start.unwrap_or(sums)[done..done + $blocks];
+                let mut tile = [lanes.splat(0.0); $blocks];
+                for block in 0..$blocks {
+                    tile[block] = lanes.load(&from[block]);
+                }
+                for (input, factor) in terms.clone() {
+                    let (row, factor) = (&rows[input * width + done..][..$blocks], lanes.splat(factor));
+                    for block in 0..$blocks {
+                        tile[block] = lanes.add(tile[block], lanes.mul(factor, lanes.load(&row[block])));
+                    }
+                }
+                for block in 0..$blocks {
+                    sums[done + block] = lanes.store(tile[block]);
+                }
+                done += $blocks;
+            }
+        )*};
+    }
+    tiles_of!(8, 4, 2, 1);
+}
+
+/// Appends the numbers of the bits set in `word`, counted from `first`, and returns the new length.
+#[inline(always)]
+pub(super) fn list_word<L: Lanes>(
+    lanes: L,
+    word: u64,
+    first: usize,
+    list: &mut [u32],
+    mut length: usize,
+) -> usize {
+    for part in 0..64 / LANES {
+        length = append(lanes, (word >> (part * LANES)) as u16, first + part * LANES, list, length);
+    }
+    length
+}
+
+#[inline(always)]
+fn append<L: Lanes>(lanes: L, bits: u16, first: usize, list: &mut [u32], length: usize) -> usize {
+    let room = list[length..].first_chunk_mut().expect("a list has a block to spare");
+    lanes.list_bits(bits, first as u32, room);
+    length + bits.count_ones() as usize
+}
+
+/// The inputs that are on.
+#[inline(always)]
+pub(super) fn list_inputs<'a, L: Lanes>(lanes: L, words: &[u64], list: &'a mut [u32]) -> &'a [u32] {
+    let mut length = 0;
+    for (index, &word) in words.iter().enumerate() {
+        length = list_word(lanes, word, index * 64, list, length);
+    }
+    &list[..length]
+}
+
+/// The units that fire. Most of a wide ReLU layer does not, and costs the next layer nothing.
+#[inline(always)]
+pub(super) fn list_firing<'a, L: Lanes>(
+    lanes: L,
+    units: &[Block],
+    list: &'a mut [u32],
+) -> &'a [u32] {
+    let mut length = 0;
+    for (index, block) in units.iter().enumerate() {
+        length = append(lanes, lanes.positives(lanes.load(block)), index * LANES, list, length);
+    }
+    &list[..length]
+}
+
+/// The value of one input.
+#[inline(always)]
+pub(super) fn input_value(input: Input, words: &[u64], index: usize) -> f32 {
+    const VALUES: [f32; 4] = [0.0, 1.0, 2.0, 3.0];
+    VALUES[match input {
+        Input::Bits => words[index / 64] >> (index % 64) & 1,
+        Input::Numbers => words[0] >> index & 1 | (words[1] >> index & 1) << 1,
+    } as usize]
+}
+
+#[inline(always)]
+pub(super) fn biases_and_rows(weights: &[Block], layer: Layer) -> (&[Block], &[Block]) {
+    weights[layer.biases..][..(layer.inputs + 1) * layer.width].split_at(layer.width)
+}
+
+/// The first layer's sums, before its ReLU.
+#[inline(always)]
+pub(super) fn first_sums<L: Lanes>(
+    lanes: L,
+    shape: &Shape,
+    weights: &[Block],
+    words: &[u64],
+    list: &mut [u32],
+    sums: &mut [Block],
+) {
+    let layer = shape.layer(0);
+    let (biases, rows) = biases_and_rows(weights, layer);
+    let sums = &mut sums[..layer.width];
+    match shape.input {
+        Input::Numbers => {
+            let mut values = [Block::default(); 64 / LANES];
+            for (part, block) in values.iter_mut().enumerate().take(layer.inputs.div_ceil(LANES)) {
+                let ones = lanes.keep((words[0] >> (part * LANES)) as u16, lanes.splat(1.0));
+                let twos = lanes.keep((words[1] >> (part * LANES)) as u16, lanes.splat(2.0));
+                *block = lanes.store(lanes.add(ones, twos));
+            }
+            let values = &cast_slice::<_, f32>(&values)[..layer.inputs];
+            add_rows(lanes, Some(biases), rows, values.iter().copied().enumerate(), sums);
+        }
+        Input::Bits => {
+            let on = list_inputs(lanes, words, list).iter().map(|&input| (input as usize, 1.0));
+            add_rows(lanes, Some(biases), rows, on, sums);
+        }
+    }
+}
+
+/// The score, given the first layer's sums at the start of `scratch.units`.
+#[inline(always)]
+pub(super) fn finish<L: Lanes>(
+    lanes: L,
+    shape: &Shape,
+    weights: &[Block],
+    scratch: &mut Scratch,
+    mut dropout: Option<&mut Dropout>,
+) -> f32 {
+    let units = &mut scratch.units[..shape.unit_blocks()];
+    let first = shape.layer(0);
+    activate(lanes, first, &mut units[..first.width], &mut dropout);
+    for index in 1..shape.depth {
+        let layer = shape.layer(index);
+        let (biases, rows) = biases_and_rows(weights, layer);
+        let (earlier, later) = units.split_at_mut(layer.first_unit);
+        let (below, sums) =
+            (&earlier[shape.layer(index - 1).first_unit..], &mut later[..layer.width]);
+        let values = &cast_slice::<_, f32>(below)[..layer.inputs];
+        if layer.inputs <= FEW_INPUTS {
+            add_rows(lanes, Some(biases), rows, values.iter().copied().enumerate(), sums);
+        } else {
+            let firing =
+                list_firing(lanes, below, &mut scratch.list).iter().map(|&unit| unit as usize);
+            add_rows(lanes, Some(biases), rows, firing.map(|unit| (unit, values[unit])), sums);
+        }
+        activate(lanes, layer, sums, &mut dropout);
+    }
+
+    let output = shape.layer(shape.depth);
+    let last = &units[shape.layer(shape.depth - 1).first_unit..];
+    let sum = dot(lanes, &weights[output.biases..output.rows], last) + weights[output.rows].0[0];
+    match shape.output {
+        Output::Linear => sum,
+        Output::Tanh => libm::tanhf(sum),
+    }
+}
+
+#[inline(always)]
+fn activate<L: Lanes>(
+    lanes: L,
+    layer: Layer,
+    sums: &mut [Block],
+    dropout: &mut Option<&mut Dropout>,
+) {
+    for (index, block) in sums.iter_mut().enumerate() {
+        let mut units = lanes.relu(lanes.load(block));
+        if let Some(dropout) = dropout {
+            let survivors = dropout.survivors(layer.units - index * LANES);
+            units = lanes.keep(survivors, lanes.mul(units, lanes.splat(dropout.scale())));
+        }
+        *block = lanes.store(units);
+    }
+}
+
+#[inline(always)]
+pub(super) fn dot<L: Lanes>(lanes: L, a: &[Block], b: &[Block]) -> f32 {
+    let mut products = lanes.mul(lanes.load(&a[0]), lanes.load(&b[0]));
+    for block in 1..a.len() {
+        products = lanes.add(products, lanes.mul(lanes.load(&a[block]), lanes.load(&b[block])));
+    }
+    lanes.sum(products)
+}

@@ -1,0 +1,179 @@
+//! Sixteen floats at a time, in the widest registers that this CPU has.
+//!
+//! Every path does the same operations in the same order, and none fuses a multiply with an add,
+//! so all give the same bits.
+
+use std::array::from_fn;
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, Zeroable};
+
+pub(super) const LANES: usize = 16;
+
+/// The unit of storage: one cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Block(pub [f32; LANES]);
+
+pub(super) trait Lanes: Copy {
+    type Vector: Pod;
+
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn mul(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn div(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn sqrt(self, a: Self::Vector) -> Self::Vector;
+    fn relu(self, a: Self::Vector) -> Self::Vector;
+    fn splat(self, x: f32) -> Self::Vector;
+    /// A bit for each lane above zero.
+    fn positives(self, a: Self::Vector) -> u16;
+    /// Zeroes the lanes whose bit is not set.
+    fn keep(self, lanes: u16, a: Self::Vector) -> Self::Vector;
+    /// Adds the upper half of the lanes to the lower half until one is left.
+    fn sum(self, a: Self::Vector) -> f32;
+
+    /// Writes `first` plus the number of each set bit to the start of `list`, without a branch.
+    #[inline(always)]
+    fn list_bits(self, bits: u16, first: u32, list: &mut [u32; LANES]) {
+        let [low, high] = bits.to_le_bytes();
+        list[..8].copy_from_slice(&BITS_OF_BYTE[usize::from(low)].map(|bit| first + bit));
+        let upper = BITS_OF_BYTE[usize::from(high)].map(|bit| first + 8 + bit);
+        list[low.count_ones() as usize..][..8].copy_from_slice(&upper);
+    }
+
+    #[inline(always)]
+    fn load(self, block: &Block) -> Self::Vector {
+        bytemuck::cast(*block)
+    }
+
+    #[inline(always)]
+    fn store(self, a: Self::Vector) -> Block {
+        bytemuck::cast(a)
+    }
+}
+
+static BITS_OF_BYTE: [[u32; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut left, mut count) = (byte as u32, 0);
+        while left != 0 {
+            table[byte][count] = left.trailing_zeros();
+            (left, count) = (left & (left - 1), count + 1);
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// Ordinary code, which the compiler vectorises for the baseline CPU: SSE2, or NEON on Arm.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plain;
+
+macro_rules! lanewise {
+    ($($name:ident $operator:tt),*) => {$(
+        #[inline(always)]
+        fn $name(self, a: [f32; LANES], b: [f32; LANES]) -> [f32; LANES] {
+            from_fn(|lane| a[lane] $operator b[lane])
+        }
+    )*};
+}
+
+impl Lanes for Plain {
+    type Vector = [f32; LANES];
+
+    lanewise!(add +, sub -, mul *, div /);
+
+    #[inline(always)]
+    fn sqrt(self, a: Self::Vector) -> Self::Vector {
+        from_fn(|lane| a[lane].sqrt())
+    }
+
+    #[inline(always)]
+    fn relu(self, a: Self::Vector) -> Self::Vector {
+        from_fn(|lane| if a[lane] > 0.0 { a[lane] } else { 0.0 })
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f32) -> Self::Vector {
+        [x; LANES]
+    }
+
+    #[inline(always)]
+    fn positives(self, a: Self::Vector) -> u16 {
+        (0..LANES).fold(0, |bits, lane| bits | u16::from(a[lane] > 0.0) << lane)
+    }
+
+    #[inline(always)]
+    fn keep(self, lanes: u16, a: Self::Vector) -> Self::Vector {
+        from_fn(|lane| if lanes >> lane & 1 == 1 { a[lane] } else { 0.0 })
+    }
+
+    #[inline(always)]
+    fn sum(self, a: Self::Vector) -> f32 {
+        let eight: [f32; 8] = from_fn(|lane| a[lane] + a[lane + 8]);
+        let four: [f32; 4] = from_fn(|lane| eight[lane] + eight[lane + 4]);
+        (four[0] + four[2]) + (four[1] + four[3])
+    }
+}
+
+/// A set of vector instructions that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Instructions {
+    Plain,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(pulp::x86::V3),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(pulp::x86::V4),
+}
+
+impl Instructions {
+    /// From the narrowest to the widest.
+    pub(super) fn available() -> Vec<Self> {
+        let sets = [
+            Some(Self::Plain),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V3::try_new().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V4::try_new().map(Self::Avx512),
+        ];
+        sets.into_iter().flatten().collect()
+    }
+
+    /// The widest, unless `AFTERSTATE_SIMD` names a narrower one.
+    pub(super) fn chosen() -> Self {
+        static CHOSEN: OnceLock<Instructions> = OnceLock::new();
+        *CHOSEN.get_or_init(|| {
+            let widest = match std::env::var("AFTERSTATE_SIMD").as_deref() {
+                Ok("plain") => 1,
+                Ok("avx2") => 2,
+                _ => usize::MAX,
+            };
+            Self::available().into_iter().take(widest).next_back().unwrap_or(Self::Plain)
+        })
+    }
+}
+
+/// Compiles `$body` once for each set of instructions, and runs the one for `$instructions`.
+/// Whatever the body calls must be `#[inline(always)]`, or it is compiled for the baseline CPU.
+macro_rules! with_lanes {
+    ($instructions:expr, |$lanes:ident| $body:expr) => {
+        match $instructions {
+            Instructions::Plain => {
+                let $lanes = $crate::net::lanes::Plain;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2($lanes) => $lanes.vectorize(
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512($lanes) => $lanes.vectorize(
+                #[inline(always)]
+                || $body,
+            ),
+        }
+    };
+}
+pub(super) use with_lanes;

@@ -1,0 +1,161 @@
+//! A network's sizes, and where each weight lies in its one array of blocks.
+//!
+//! A hidden layer is a row of biases and then a row of weights for each input, so that scoring adds
+//! whole rows and nothing is summed across lanes. Rows are padded with zeros to whole blocks. Last
+//! come the output's weights, as one row, and its bias in a block of its own.
+
+use serde::{Deserialize, Serialize};
+
+use super::lanes::LANES;
+use crate::error::{Error, Result};
+
+const MOST_LAYERS: usize = 4;
+const MOST_UNITS: usize = 4096;
+const MOST_INPUTS: usize = 65_536;
+const MOST_WEIGHTS: usize = 8_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    /// Each input is one bit.
+    Bits,
+    /// Up to 64 inputs of 0, 1 or 2: a word with a bit for each 1, then a word with a bit for each 2.
+    Numbers,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Output {
+    Linear,
+    Tanh,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub(super) input: Input,
+    pub(super) output: Output,
+    /// The number of hidden layers.
+    pub(super) depth: usize,
+    /// The number of inputs, then the units of each hidden layer.
+    sizes: [usize; MOST_LAYERS + 1],
+}
+
+/// One hidden layer's place, in blocks.
+#[derive(Clone, Copy)]
+pub(super) struct Layer {
+    pub inputs: usize,
+    pub units: usize,
+    /// The length of a row.
+    pub width: usize,
+    pub biases: usize,
+    pub rows: usize,
+    /// Where its units lie among those of all layers.
+    pub first_unit: usize,
+}
+
+impl Shape {
+    pub(crate) fn new(
+        input: Input,
+        inputs: usize,
+        hidden: &[usize],
+        output: Output,
+    ) -> Result<Self> {
+        let too_large = |message: String| Err(Error::limit(message));
+        if !(1..=MOST_LAYERS).contains(&hidden.len()) {
+            return too_large(format!(
+                "a network has 1 to {MOST_LAYERS} hidden layers, not {}",
+                hidden.len()
+            ));
+        }
+        if let Some(units) = hidden.iter().find(|units| !(1..=MOST_UNITS).contains(units)) {
+            return too_large(format!("a layer has 1 to {MOST_UNITS} units, not {units}"));
+        }
+        let most_inputs = if input == Input::Numbers { 64 } else { MOST_INPUTS };
+        if !(1..=most_inputs).contains(&inputs) {
+            return too_large(format!("a network has 1 to {most_inputs} inputs, not {inputs}"));
+        }
+        let mut sizes = [0; MOST_LAYERS + 1];
+        sizes[0] = inputs;
+        sizes[1..=hidden.len()].copy_from_slice(hidden);
+        let weights: usize = sizes.windows(2).map(|pair| pair[0] * pair[1]).sum();
+        if weights > MOST_WEIGHTS {
+            return too_large(format!(
+                "these layers need {weights} weights; the limit is {MOST_WEIGHTS}"
+            ));
+        }
+        Ok(Self { input, output, depth: hidden.len(), sizes })
+    }
+
+    pub(super) const fn of_two(input: Input, [inputs, first, second]: [usize; 3]) -> Self {
+        Self { input, output: Output::Linear, depth: 2, sizes: [inputs, first, second, 0, 0] }
+    }
+
+    pub(crate) fn output(&self) -> Output {
+        self.output
+    }
+
+    /// The inputs, the units of each hidden layer, and the one output.
+    pub(crate) fn sizes(&self) -> Vec<usize> {
+        [&self.sizes[..=self.depth], &[1]].concat()
+    }
+
+    /// How many words one position's inputs take.
+    #[inline(always)]
+    pub(crate) fn words(&self) -> usize {
+        match self.input {
+            Input::Bits => self.sizes[0].div_ceil(64),
+            Input::Numbers => 2,
+        }
+    }
+
+    /// Hidden layer `index`. At `depth`, the output's weights are at `biases`.
+    #[inline(always)]
+    pub(super) fn layer(&self, index: usize) -> Layer {
+        let (mut biases, mut first_unit) = (0, 0);
+        for earlier in 0..index {
+            let width = self.sizes[earlier + 1].div_ceil(LANES);
+            biases += (self.sizes[earlier] + 1) * width;
+            first_unit += width;
+        }
+        let units = if index < self.depth { self.sizes[index + 1] } else { self.sizes[index] };
+        let width = units.div_ceil(LANES);
+        Layer { inputs: self.sizes[index], units, width, biases, rows: biases + width, first_unit }
+    }
+
+    /// The blocks that all weights take.
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> usize {
+        self.layer(self.depth).rows + 1
+    }
+
+    /// The blocks that all hidden units take.
+    #[inline(always)]
+    pub(super) fn unit_blocks(&self) -> usize {
+        self.layer(self.depth).first_unit
+    }
+
+    /// Room for a list of any one layer's inputs, and a block's worth to spare.
+    pub(super) fn longest_list(&self) -> usize {
+        self.sizes.iter().max().map_or(0, |size| size.next_multiple_of(64)) + LANES
+    }
+}
+
+/// Compiles `$body` for any shape and again for each of tic-tac-toe's two, where constant sizes let
+/// the compiler unroll every loop. The code is the same, so the bits are too.
+macro_rules! with_shape {
+    ($actual:expr, |$shape:ident| $body:expr) => {{
+        const CLASSIC: Shape = Shape::of_two(Input::Numbers, [9, 18, 9]);
+        const DEFAULT: Shape = Shape::of_two(Input::Bits, [18, 64, 32]);
+        match $actual {
+            CLASSIC => {
+                let $shape = &CLASSIC;
+                $body
+            }
+            DEFAULT => {
+                let $shape = &DEFAULT;
+                $body
+            }
+            ref $shape => $body,
+        }
+    }};
+}
+pub(super) use with_shape;

@@ -1,0 +1,122 @@
+//! [`Lanes`] in AVX2 and AVX-512.
+
+use std::arch::x86_64::{__m256, __m512, _CMP_GT_OQ};
+
+use bytemuck::cast;
+use pulp::x86::{V3, V4};
+
+use super::lanes::{LANES, Lanes};
+
+macro_rules! on_both_halves {
+    ($($name:ident $instruction:ident),*) => {$(
+        #[inline(always)]
+        fn $name(self, a: [__m256; 2], b: [__m256; 2]) -> [__m256; 2] {
+            [self.avx.$instruction(a[0], b[0]), self.avx.$instruction(a[1], b[1])]
+        }
+    )*};
+}
+
+impl Lanes for V3 {
+    type Vector = [__m256; 2];
+
+    on_both_halves!(add _mm256_add_ps, sub _mm256_sub_ps, mul _mm256_mul_ps, div _mm256_div_ps);
+
+    #[inline(always)]
+    fn sqrt(self, a: Self::Vector) -> Self::Vector {
+        [self.avx._mm256_sqrt_ps(a[0]), self.avx._mm256_sqrt_ps(a[1])]
+    }
+
+    #[inline(always)]
+    fn relu(self, a: Self::Vector) -> Self::Vector {
+        let zero = self.avx._mm256_setzero_ps();
+        [self.avx._mm256_max_ps(a[0], zero), self.avx._mm256_max_ps(a[1], zero)]
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f32) -> Self::Vector {
+        [self.avx._mm256_set1_ps(x); 2]
+    }
+
+    #[inline(always)]
+    fn positives(self, a: Self::Vector) -> u16 {
+        let zero = self.avx._mm256_setzero_ps();
+        let low = self.avx._mm256_movemask_ps(self.avx._mm256_cmp_ps::<_CMP_GT_OQ>(a[0], zero));
+        let high = self.avx._mm256_movemask_ps(self.avx._mm256_cmp_ps::<_CMP_GT_OQ>(a[1], zero));
+        (low | high << 8) as u16
+    }
+
+    #[inline(always)]
+    fn keep(self, lanes: u16, a: Self::Vector) -> Self::Vector {
+        [keep_eight(self, lanes, a[0]), keep_eight(self, lanes >> 8, a[1])]
+    }
+
+    #[inline(always)]
+    fn sum(self, a: Self::Vector) -> f32 {
+        let eight = self.avx._mm256_add_ps(a[0], a[1]);
+        let low = self.avx._mm256_castps256_ps128(eight);
+        let four = self.sse._mm_add_ps(low, self.avx._mm256_extractf128_ps::<1>(eight));
+        let two = self.sse._mm_add_ps(four, self.sse._mm_movehl_ps(four, four));
+        self.sse._mm_cvtss_f32(self.sse._mm_add_ss(two, self.sse3._mm_movehdup_ps(two)))
+    }
+}
+
+#[inline(always)]
+fn keep_eight(simd: V3, lanes: u16, a: __m256) -> __m256 {
+    let bit_of_lane = cast([1, 2, 4, 8, 16, 32, 64, 128]);
+    let set = simd.avx2._mm256_and_si256(simd.avx._mm256_set1_epi32(lanes.into()), bit_of_lane);
+    simd.avx._mm256_and_ps(cast(simd.avx2._mm256_cmpeq_epi32(set, bit_of_lane)), a)
+}
+
+macro_rules! on_all_lanes {
+    ($($name:ident $instruction:ident),*) => {$(
+        #[inline(always)]
+        fn $name(self, a: __m512, b: __m512) -> __m512 {
+            self.avx512f.$instruction(a, b)
+        }
+    )*};
+}
+
+impl Lanes for V4 {
+    type Vector = __m512;
+
+    on_all_lanes!(add _mm512_add_ps, sub _mm512_sub_ps, mul _mm512_mul_ps, div _mm512_div_ps);
+
+    #[inline(always)]
+    fn sqrt(self, a: __m512) -> __m512 {
+        self.avx512f._mm512_sqrt_ps(a)
+    }
+
+    #[inline(always)]
+    fn relu(self, a: __m512) -> __m512 {
+        self.avx512f._mm512_max_ps(a, self.avx512f._mm512_setzero_ps())
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f32) -> __m512 {
+        self.avx512f._mm512_set1_ps(x)
+    }
+
+    #[inline(always)]
+    fn positives(self, a: __m512) -> u16 {
+        self.avx512f._mm512_cmp_ps_mask::<_CMP_GT_OQ>(a, self.avx512f._mm512_setzero_ps())
+    }
+
+    #[inline(always)]
+    fn keep(self, lanes: u16, a: __m512) -> __m512 {
+        self.avx512f._mm512_maskz_mov_ps(lanes, a)
+    }
+
+    #[inline(always)]
+    fn sum(self, a: __m512) -> f32 {
+        let high = self.avx512dq._mm512_extractf32x8_ps::<1>(a);
+        Lanes::sum(*self, [self.avx512f._mm512_castps512_ps256(a), high])
+    }
+
+    #[inline(always)]
+    fn list_bits(self, bits: u16, first: u32, list: &mut [u32; LANES]) {
+        let lane_numbers = cast([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+        let first = self.avx512f._mm512_set1_epi32(first as i32);
+        let numbers = self.avx512f._mm512_add_epi32(lane_numbers, first);
+        *list = cast(self.avx512f._mm512_mask_compress_epi32(numbers, bits, numbers));
+    }
+}
