@@ -5,7 +5,10 @@ mod error;
 mod game;
 mod games;
 mod job;
+mod learn;
+mod model;
 mod net;
+mod players;
 mod random;
 mod solve;
 #[cfg(test)]

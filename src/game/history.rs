@@ -1,6 +1,7 @@
 //! A game in progress, and the only referee of draws by history.
 
 use super::{Game, Outcome};
+use crate::random::Random;
 
 /// Forty moves by each side.
 const REVERSIBLE_PLIES_TO_DRAW: usize = 80;
@@ -22,6 +23,15 @@ impl<G: Game> History<G> {
         self.positions.clear();
         self.positions.push((start, 0));
         self.moves.clear();
+    }
+
+    /// Becomes as much of another game as draws by history depend on.
+    pub(crate) fn continue_from(&mut self, other: &Self) {
+        let first = other.moves.len().saturating_sub(other.reversible_plies());
+        self.positions.clear();
+        self.positions.extend(&other.positions[first..]);
+        self.moves.clear();
+        self.moves.extend(&other.moves[first..]);
     }
 
     #[inline]
@@ -66,6 +76,18 @@ impl<G: Game> History<G> {
     pub(crate) fn outcome(&self, game: &G) -> Option<Outcome> {
         let drawn = || self.is_drawn(OCCURRENCES_TO_DRAW).then_some(Outcome::Drawn);
         game.outcome(self.position()).or_else(drawn)
+    }
+
+    /// How the game would end if both sides went on at random. Repetitions do not end it.
+    #[inline]
+    pub(crate) fn play_out(&self, game: &G, random: &mut Random) -> Outcome {
+        let (mut position, mut run) = (self.position(), self.reversible_plies());
+        while run < REVERSIBLE_PLIES_TO_DRAW && game.outcome(position).is_none() {
+            let played = game.random_move(position, random.bits());
+            run = if game.is_reversible(position, played) { run + 1 } else { 0 };
+            position = game.after(position, played);
+        }
+        game.outcome(position).unwrap_or(Outcome::Drawn)
     }
 
     /// Whether the moves have run out, or the position has now occurred `occurrences` times.

@@ -103,6 +103,12 @@ pub trait Game: Send + Sync + 'static {
         found
     }
 
+    /// Whether the side that just moved would win at once if it could move again.
+    /// A search plays on until the threat is answered.
+    fn is_threatened(&self, _position: Self::Position) -> bool {
+        false
+    }
+
     /// The moves worth searching when the side to move cannot win at once, the likeliest first.
     /// It may leave out any move that the opponent can answer by winning at once, and no other.
     fn safe_moves(&self, position: Self::Position, each: impl FnMut(Self::Move)) {

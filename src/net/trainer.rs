@@ -1,5 +1,7 @@
 //! A network with the state of its optimiser.
 
+use bytemuck::{bytes_of_mut, cast_slice_mut};
+
 use super::Network;
 use super::backward::{Gradients, Pass, backward};
 use super::forward::{Dropout, Scratch, finish, first_sums};
@@ -13,7 +15,7 @@ const STEPS_BETWEEN_FLUSHES: u64 = 32;
 pub(crate) struct Trainer {
     pub network: Network,
     /// The updates made so far.
-    pub steps: u64,
+    steps: u64,
     optimiser: Optimiser,
     momentum: f32,
     /// The velocity; for Adam, the mean gradient and then its mean square.
@@ -48,8 +50,9 @@ impl Trainer {
     }
 
     /// The weights and the optimiser's moments, for a checkpoint to save or restore.
-    pub(crate) fn state(&mut self) -> [&mut [f32]; 2] {
-        [self.network.numbers(), bytemuck::cast_slice_mut(&mut self.moments)]
+    pub(crate) fn state(&mut self) -> Vec<&mut [u8]> {
+        let (weights, moments) = (cast_slice_mut(&mut self.network.weights), cast_slice_mut(&mut self.moments));
+        vec![weights, moments, bytes_of_mut(&mut self.steps)]
     }
 
     /// Appends the score of each position in `inputs`, without dropout.

@@ -189,6 +189,11 @@ impl Game for Mnk {
         self.winning_cells(position, position.to_move) != 0
     }
 
+    #[inline]
+    fn is_threatened(&self, position: Position) -> bool {
+        self.winning_cells(position, position.moved) != 0
+    }
+
     fn safe_moves(&self, position: Position, mut each: impl FnMut(u8)) {
         let (blocks, empty) = (self.winning_cells(position, position.moved), self.empty(position));
         if blocks.is_power_of_two() {

@@ -1,0 +1,144 @@
+//! Recipes as TOML: the built-in ones, and files that change a few keys of a base.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use toml::Spanned;
+
+use super::Recipe;
+use crate::error::{Error, Result, quote, refuse};
+use crate::text::{plain_signs, read_small_file, suggestion};
+
+const FORMAT_VERSION: u64 = 1;
+const LARGEST_FILE: u64 = 1 << 20;
+const MOST_BASES: usize = 32;
+const NAMES: [&str; 3] = ["default", "classic", "quick"];
+
+/// One file's keys and values, each with its place, in the order written.
+struct Layer(Vec<(String, String, String)>);
+
+impl Layer {
+    fn parse(text: &str, source: &str) -> Result<Self> {
+        let text = plain_signs(text);
+        let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let place = |at: usize| format!("{source}, line {}", line_ends.partition_point(|&end| end < at) + 1);
+        let table: BTreeMap<Spanned<String>, toml::Value> = toml::from_str(&text).map_err(|error| {
+            let message = format!("{}; write TOML, such as `encoding = \"planes\"`", error.message().trim());
+            Error::new(message).at(place(error.span().map_or(0, |span| span.start)))
+        })?;
+        let mut entries: Vec<_> = table.into_iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        let mut layer = Self(Vec::new());
+        for (key, value) in entries {
+            let (place, key) = (place(key.span().start), key.get_ref().to_lowercase().replace('-', "_"));
+            if layer.get(&key).is_some() {
+                refuse!("{place}: {} is set twice; keep one", quote(&key));
+            }
+            let value = match value {
+                toml::Value::String(text) => text,
+                toml::Value::Float(number) => number.to_string(),
+                toml::Value::Table(_) => refuse!("{place}: a recipe has no sections; remove {}", quote(&key)),
+                other => other.to_string(),
+            };
+            if key == "version" && value != FORMAT_VERSION.to_string() {
+                refuse!("{place}: this release reads version {FORMAT_VERSION}, not {}; update afterstate", quote(&value));
+            }
+            if !["version", "base"].contains(&key.as_str()) {
+                Recipe::blank().set(&key, &value).map_err(|error| error.at(&place))?;
+            }
+            layer.0.push((key, value, place));
+        }
+        Ok(layer)
+    }
+
+    fn get(&self, wanted: &str) -> Option<&str> {
+        self.0.iter().find(|(key, ..)| key == wanted).map(|(_, value, _)| value.as_str())
+    }
+
+    fn apply(&self, recipe: &mut Recipe) -> Result<()> {
+        // Setting `games` clears `time`, so `time` goes last.
+        let (time, rest): (Vec<_>, Vec<_>) = self.0.iter().partition(|(key, ..)| key == "time");
+        for (key, value, place) in rest.into_iter().chain(time) {
+            if key != "version" && key != "base" {
+                recipe.set(key, value).map_err(|error| error.at(place))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A chain of files, the one that was named first, and the built-in recipe under them.
+pub(crate) struct Source {
+    layers: Vec<Layer>,
+    base: String,
+}
+
+impl Source {
+    /// A built-in recipe, a recipe file, or a run folder.
+    pub(crate) fn open(name: &str) -> Result<Self> {
+        Self { layers: Vec::new(), base: name.into() }.follow(Path::new(""))
+    }
+
+    pub(crate) fn from_text(text: &str, source: &str) -> Result<Self> {
+        let layer = Layer::parse(text, source)?;
+        Self { base: layer.get("base").unwrap_or("default").into(), layers: vec![layer] }.follow(Path::new(""))
+    }
+
+    fn follow(mut self, folder: &Path) -> Result<Self> {
+        if let Some(name) = NAMES.iter().find(|name| name.eq_ignore_ascii_case(self.base.trim())) {
+            return Ok(Self { base: name.to_string(), ..self });
+        }
+        let mut path = folder.join(&self.base);
+        if !path.exists() {
+            let (name, hint) = (quote(&path.to_string_lossy()), suggestion(&self.base, NAMES));
+            refuse!("{name} is neither a file nor one of the recipes {}{hint}", NAMES.join(", "));
+        }
+        if path.is_dir() {
+            path.push("recipe.toml");
+        }
+        if self.layers.len() == MOST_BASES {
+            refuse!("{}: there are over {MOST_BASES} bases; does a recipe name itself?", path.display());
+        }
+        let layer = Layer::parse(&read_small_file(&path, LARGEST_FILE)?, &path.to_string_lossy())?;
+        if layer.0.is_empty() {
+            refuse!("{}: the file has no settings; write some, such as `base = \"default\"`", path.display());
+        }
+        self.base = layer.get("base").unwrap_or("default").into();
+        self.layers.push(layer);
+        self.follow(path.parent().unwrap_or(folder))
+    }
+
+    /// The game that the files name, if they do.
+    pub(crate) fn game(&self) -> Option<&str> {
+        self.layers.iter().find_map(|layer| layer.get("game"))
+    }
+
+    /// The recipe for a game. `default` is the text of that game's default recipe.
+    pub(crate) fn resolve(&self, game: &str, default: &str) -> Result<Recipe> {
+        let mut recipe = Recipe::blank();
+        let mut add = |text: &str| Layer::parse(text, "a built-in recipe")?.apply(&mut recipe);
+        add(include_str!("../../../recipes/classic.toml"))?;
+        if self.base != "classic" {
+            add(default)?;
+        }
+        match self.base.as_str() {
+            "quick" if game == "tictactoe" => add(include_str!("../../../recipes/quick.toml"))?,
+            "quick" => recipe.games /= 20,
+            _ => {}
+        }
+        self.layers.iter().rev().try_for_each(|layer| layer.apply(&mut recipe))?;
+        Ok(Recipe { game: game.into(), ..recipe })
+    }
+}
+
+/// The text of `recipe.toml`: every setting, under a comment on its meaning.
+impl Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "# The version of this file's format.\nversion = {FORMAT_VERSION}")?;
+        for (key, value, meaning) in self.settings() {
+            writeln!(f, "\n#{}\n{key} = {value}", meaning.join("\n#"))?;
+        }
+        Ok(())
+    }
+}

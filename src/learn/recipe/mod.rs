@@ -1,0 +1,221 @@
+//! Recipes: every setting of a run, each with its meaning and its range.
+
+mod file;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::time::Duration;
+
+use crate::error::{Error, Result, quote, refuse};
+use crate::game::Game;
+use crate::model::{Encoder, Encoding};
+use crate::net::{Optimiser, Output, Shape};
+use crate::random::Random;
+use crate::text::suggestion;
+pub(crate) use file::Source;
+use value::Value;
+
+const MOST_GAMES: u64 = 10_000_000_000;
+
+macro_rules! settings {
+    ($($(#[doc = $meaning:literal])+ $key:ident: $kind:ty $(| $range:expr)?,)+) => {
+        /// Every setting of a training run, and its seed. [`Arena::recipe`](crate::Arena::recipe) makes one.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Recipe {
+            $($(#[doc = $meaning])+ pub(crate) $key: $kind,)+
+        }
+
+        impl Recipe {
+            const KEYS: &[&str] = &[$(stringify!($key)),+];
+
+            fn blank() -> Self {
+                Self { $($key: Value::blank(),)+ }
+            }
+
+            fn assign(&mut self, key: &str, text: &str) -> Result<()> {
+                match key {
+                    $(stringify!($key) => {
+                        let value = <$kind>::read(text).map_err(|error| error.at(quote(key)))?;
+                        $(if !$range.contains(&value) {
+                            refuse!("`{key}` must be from {} to {}, not {value}", $range.start(), $range.end());
+                        })?
+                        self.$key = value;
+                    })+
+                    _ => refuse!("{} is not a setting{}", quote(key), suggestion(key, Self::KEYS.iter().copied())),
+                }
+                Ok(())
+            }
+
+            /// Each key, with its value as TOML and the lines that give its meaning.
+            pub(crate) fn settings(&self) -> Vec<(&'static str, String, &'static [&'static str])> {
+                vec![$((stringify!($key), self.$key.write(), &[$($meaning),+]),)+]
+            }
+        }
+    };
+}
+
+settings! {
+    /// The game to learn.
+    game: String,
+    /// Fixes every random choice: the first weights, the opponents, the tosses and the moves.
+    seed: u64,
+    /// How many games to play.
+    games: u64 | (1..=MOST_GAMES),
+    /// How long to play instead, such as "10m". A run by the clock does not repeat exactly.
+    time: Option<Duration>,
+    /// "online" learns after each game, one afterstate a step, on one thread.
+    /// "batched" plays with a search on all threads, and learns from batches of recent positions.
+    learner: Method,
+    /// The units of each hidden ReLU layer.
+    layers: Vec<usize>,
+    /// What the network sees. "numbers": 1, 0 or 2 a cell. "planes": a bit a cell for each side.
+    /// "features": the game's own inputs.
+    encoding: Encoding,
+    /// The output unit: "linear", with squared error, or "tanh", with cross-entropy.
+    output: Output,
+    /// "none"; "reduce" sees all mirror images of a board as one; "augment" learns from a random image.
+    symmetry: Symmetry,
+    /// The standard deviation of the first weights. Biases start at zero.
+    weight_sigma: f64 | (0.0..=10.0),
+    /// The share of hidden units that is silenced in each learning step.
+    dropout: f64 | (0.0..=0.95),
+    /// "sgd" (gradient descent with momentum) or "adam".
+    optimiser: Optimiser,
+    /// The share of its last movement that the optimiser keeps.
+    momentum: f64 | (0.0..=0.999),
+    /// The size of a learning step at the start of the schedule.
+    learning_rate: f64 | (0.0..=1e6),
+    /// The share of the learning rate that is lost, in a straight line, by the end of the schedule.
+    learning_rate_decay: f64 | (0.0..=1.0),
+    /// The share of the program's moves that are random.
+    exploration: f64 | (0.0..=1.0),
+    /// The last share of the schedule, in which exploration falls to zero. At 0 it never falls.
+    exploration_fade: f64 | (0.0..=1.0),
+    /// The games or the time that the schedule spans, such as 200000 or "10m"; "" is the whole run.
+    /// After it, both rates stay at their last values.
+    schedule: Option<Length>,
+    /// Online, against easy and hard: the target's share from the worst reply as the network judges it.
+    /// The rest is from the reply that came.
+    caution: f64 | (0.0..=1.0),
+    /// A score is multiplied by this as it is backed up. Below 1, a sooner win is a better one.
+    discount: f64 | (0.0..=1.0),
+    /// The odds of a game against the easy opponent.
+    easy: f64 | (0.0..=1e6),
+    /// The odds of a game against the hard opponent.
+    hard: f64 | (0.0..=1e6),
+    /// The odds of a game against itself.
+    self_play: f64 | (0.0..=1e6),
+    /// Batched: the target's share from the rest of the game. The rest is from the position's own search.
+    lambda: f64 | (0.0..=1.0),
+    /// Batched: the plies searched for each move.
+    depth: u64 | (1..=8),
+    /// Batched: a game begins with up to this many random plies.
+    random_opening: u64 | (0..=1000),
+    /// Batched: the games that one frozen copy of the network plays.
+    round: u64 | (1..=100_000),
+    /// Batched: the positions in a learning step.
+    batch: u64 | (1..=65_536),
+    /// Batched: how many of the latest positions the batches are drawn from.
+    replay: u64 | (1..=20_000_000),
+    /// Batched: how often a position is learnt from, on average.
+    reuse: f64 | (0.01..=100.0),
+    /// The games in each point of the chart; 0 makes 40 points. It widens if there would be over 2,000.
+    interval: u64 | (0..=MOST_GAMES),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    Online,
+    Batched,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Symmetry {
+    None,
+    Reduce,
+    Augment,
+}
+
+impl Symmetry {
+    /// The image of a position that the network learns from.
+    #[inline]
+    pub(super) fn shown<G: Game>(self, game: &G, position: G::Position, random: &mut Random) -> G::Position {
+        match self {
+            Symmetry::Augment => game.mirror(position, random.below(game.symmetries())),
+            Symmetry::None | Symmetry::Reduce => position,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Length {
+    Games(u64),
+    Time(Duration),
+}
+
+/// The settings that follow the schedule.
+pub(crate) struct Rates {
+    pub learning: f32,
+    pub exploration: f64,
+}
+
+impl Recipe {
+    /// Changes one setting. The value is written as in a recipe file; quotes may be left out.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        let key = crate::text::tidy(key)?.to_lowercase().replace('-', "_");
+        self.assign(&key, &crate::text::tidy(value)?)?;
+        if key == "games" {
+            self.time = None;
+        }
+        Ok(())
+    }
+
+    /// The name of the game to learn.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    pub(crate) fn length(&self) -> Length {
+        self.time.map_or(Length::Games(self.games), Length::Time)
+    }
+
+    pub(crate) fn schedule(&self) -> Length {
+        self.schedule.unwrap_or(self.length())
+    }
+
+    /// Changes the length, and leaves the schedule as it was, so that the games already played are
+    /// those that the new recipe would play.
+    pub(crate) fn extend(&mut self, length: Length) -> Result<()> {
+        if length != self.length() {
+            self.schedule = Some(self.schedule());
+        }
+        match length {
+            Length::Games(games) => self.set("games", &games.to_string()),
+            Length::Time(time) => self.set("time", &Some(time).write()),
+        }
+    }
+
+    /// `clock` is the share of a schedule in time that has passed.
+    #[inline]
+    pub(crate) fn rates(&self, game: u64, clock: f64) -> Rates {
+        let done = if let Length::Games(games) = self.schedule() { game as f64 / games as f64 } else { clock }.min(1.0);
+        let faded = if self.exploration_fade > 0.0 { ((1.0 - done) / self.exploration_fade).min(1.0) } else { 1.0 };
+        let learning = self.learning_rate * (1.0 - self.learning_rate_decay * done);
+        Rates { learning: learning as f32, exploration: self.exploration * faded }
+    }
+
+    #[inline]
+    pub(crate) fn encoder(&self) -> Encoder {
+        Encoder { encoding: self.encoding, canonical: self.symmetry == Symmetry::Reduce }
+    }
+
+    /// The network's shape, once the settings are known to fit each other and the game.
+    pub(crate) fn shape<G: Game>(&self, game: &G) -> Result<Shape> {
+        if self.easy + self.hard + self.self_play == 0.0 {
+            refuse!("there is nobody to play; set `easy`, `hard` or `self_play` above 0");
+        }
+        let (input, inputs) = self.encoder().inputs(game)?;
+        Shape::new(input, inputs, &self.layers, self.output).map_err(|error| error.at("`layers`"))
+    }
+}

@@ -1,0 +1,145 @@
+//! The value of one setting, to and from text.
+
+use std::time::Duration;
+
+use super::{Length, Method, Symmetry};
+use crate::error::{Result, quote, refuse};
+use crate::model::Encoding;
+use crate::net::{Optimiser, Output};
+use crate::text::{read_count, read_duration};
+
+pub(super) trait Value: Sized {
+    /// A placeholder until the classic recipe is read.
+    fn blank() -> Self;
+    /// Reads the value without its quotes.
+    fn read(text: &str) -> Result<Self>;
+    /// Writes it as TOML.
+    fn write(&self) -> String;
+}
+
+impl Value for String {
+    fn blank() -> Self {
+        String::new()
+    }
+
+    fn read(text: &str) -> Result<Self> {
+        Ok(text.into())
+    }
+
+    fn write(&self) -> String {
+        toml::Value::from(self.as_str()).to_string()
+    }
+}
+
+impl Value for u64 {
+    fn blank() -> Self {
+        0
+    }
+
+    fn read(text: &str) -> Result<Self> {
+        read_count(text)
+    }
+
+    fn write(&self) -> String {
+        // TOML's integers are signed.
+        if i64::try_from(*self).is_ok() { self.to_string() } else { self.to_string().write() }
+    }
+}
+
+impl Value for f64 {
+    fn blank() -> Self {
+        0.0
+    }
+
+    fn read(text: &str) -> Result<Self> {
+        let Ok(number) = text.parse() else { refuse!("{} is not a number such as 0.25", quote(text)) };
+        Ok(number)
+    }
+
+    fn write(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
+impl Value for Vec<usize> {
+    fn blank() -> Self {
+        Vec::new()
+    }
+
+    fn read(text: &str) -> Result<Self> {
+        let parts = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).filter(|part| !part.is_empty());
+        let Ok(sizes) = parts.map(str::parse).collect() else {
+            refuse!("{} is not a list of sizes such as [64, 32]", quote(text));
+        };
+        Ok(sizes)
+    }
+
+    fn write(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
+impl Value for Option<Duration> {
+    fn blank() -> Self {
+        None
+    }
+
+    fn read(text: &str) -> Result<Self> {
+        (!text.is_empty()).then(|| read_duration(text)).transpose()
+    }
+
+    fn write(&self) -> String {
+        self.map_or(String::new(), |time| humantime::format_duration(time).to_string()).write()
+    }
+}
+
+impl Value for Option<Length> {
+    fn blank() -> Self {
+        None
+    }
+
+    fn read(text: &str) -> Result<Self> {
+        match read_count(text) {
+            Ok(0) => refuse!("a schedule spans at least one game"),
+            Ok(games) => Ok(Some(Length::Games(games))),
+            Err(_) => Ok(<Option<Duration>>::read(text)?.map(Length::Time)),
+        }
+    }
+
+    fn write(&self) -> String {
+        match *self {
+            Some(Length::Games(games)) => games.write(),
+            Some(Length::Time(time)) => Some(time).write(),
+            None => String::new().write(),
+        }
+    }
+}
+
+macro_rules! choices {
+    ($($kind:ident { $($name:literal => $choice:ident),+ })+) => {$(
+        impl Value for $kind {
+            fn blank() -> Self {
+                [$(Self::$choice),+][0]
+            }
+
+            fn read(text: &str) -> Result<Self> {
+                match text.to_lowercase().as_str() {
+                    $($name => Ok(Self::$choice),)+
+                    _ => refuse!("{} is not one of: {}", quote(text), [$($name),+].join(", ")),
+                }
+            }
+
+            fn write(&self) -> String {
+                match self { $(Self::$choice => format!("\"{}\"", $name)),+ }
+            }
+        }
+    )+};
+}
+
+choices! {
+    Method { "online" => Online, "batched" => Batched }
+    Encoding { "numbers" => Numbers, "planes" => Planes, "features" => Features }
+    Output { "linear" => Linear, "tanh" => Tanh }
+    Symmetry { "none" => None, "reduce" => Reduce, "augment" => Augment }
+    Optimiser { "sgd" => Sgd, "adam" => Adam }
+}

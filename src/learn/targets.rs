@@ -1,0 +1,51 @@
+//! What an afterstate is taught in the classic learner.
+
+use super::Recipe;
+use super::approximator::Approximator;
+use crate::game::Game;
+use crate::players::highest;
+
+/// An afterstate that the program chose.
+pub(super) struct Step<P> {
+    pub afterstate: P,
+    /// The result, or the best score on the next turn.
+    pub backed_up: f32,
+    /// For the cautious target: the same after the worst reply.
+    pub worst: Option<f32>,
+}
+
+impl<P> Step<P> {
+    /// Learning only from the reply that came rewards a risky trap, as long as it mostly works.
+    /// Caution mixes in the reply that would hurt most, so a trap is set only where it is safe.
+    #[inline]
+    pub(super) fn target(&self, recipe: &Recipe) -> f32 {
+        let caution = recipe.caution as f32;
+        self.worst.map_or(self.backed_up, |worst| caution * worst + (1.0 - caution) * self.backed_up)
+    }
+}
+
+/// The program's best score after the reply that the evaluator itself likes least.
+pub(super) fn worst_reply<G: Game>(
+    game: &G,
+    afterstate: G::Position,
+    evaluator: &mut impl Approximator<G>,
+    buffer: &mut Vec<G::Move>,
+) -> f32 {
+    let result = |position| game.outcome(position).map(|end| end.verdict(!game.turn(afterstate)).value());
+    if let Some(result) = result(afterstate) {
+        return result;
+    }
+    if game.can_win_now(afterstate) {
+        return -1.0;
+    }
+    let mut worst = f32::INFINITY;
+    game.moves(afterstate, |reply| {
+        let position = game.after(afterstate, reply);
+        let value = result(position).or_else(|| game.can_win_now(position).then_some(1.0));
+        worst = worst.min(value.unwrap_or_else(|| {
+            let scores = evaluator.score_afterstates(game, position, buffer);
+            scores[highest(scores)]
+        }));
+    });
+    worst
+}

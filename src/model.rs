@@ -1,0 +1,133 @@
+//! A model: a network, the game that it plays, and how it sees a position.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, refuse};
+use crate::game::{Game, Planes};
+use crate::net::{Frozen, Input, Scorer};
+
+/// A trained network, with the name of its game and its encoding.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) game: String,
+    pub(crate) encoder: Encoder,
+    pub(crate) frozen: Frozen,
+}
+
+impl Model {
+    /// The name of the game that it plays.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// The number of inputs, the units of each hidden layer, and the one output.
+    pub fn layers(&self) -> Vec<usize> {
+        self.frozen.network().shape().sizes()
+    }
+
+    pub(crate) fn check_fits<G: Game>(&self, game: &G) -> Result<()> {
+        if self.game != game.name() {
+            refuse!("this model plays {}, not {}; use a model trained on that game", self.game, game.name());
+        }
+        let ((_, needed), found) = (self.encoder.inputs(game)?, self.layers()[0]);
+        if found != needed {
+            refuse!("this model has {found} inputs, but {} gives {needed}; train it again", self.game);
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Encoding {
+    /// A number a cell: 1 for the side that just moved, 0 for the other, 2 for empty.
+    Numbers,
+    /// A bit a cell for the side that just moved, then a bit a cell for the other.
+    Planes,
+    /// [`Game::features`].
+    Features,
+}
+
+impl Encoding {
+    pub(crate) fn input(self) -> Input {
+        if self == Encoding::Numbers { Input::Numbers } else { Input::Bits }
+    }
+}
+
+/// Turns an afterstate into a network's inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Encoder {
+    pub encoding: Encoding,
+    /// Whether all mirror images of a position are seen as their least.
+    pub canonical: bool,
+}
+
+impl Encoder {
+    /// The kind and the number of inputs.
+    pub(crate) fn inputs<G: Game>(self, game: &G) -> Result<(Input, usize)> {
+        let count = match (self.encoding, game.cells()) {
+            (Encoding::Features, _) => game.feature_count(),
+            (_, 0) => refuse!("{} is not a game of marks on cells; set `encoding` to `features`", game.name()),
+            (Encoding::Numbers, cells) => cells,
+            (Encoding::Planes, cells) => 2 * cells,
+        };
+        Ok((self.encoding.input(), count))
+    }
+
+    /// Appends the inputs to `inputs`.
+    #[inline(always)]
+    pub(crate) fn encode<G: Game>(self, game: &G, afterstate: G::Position, inputs: &mut Vec<u64>) {
+        let seen = if self.canonical { game.canonical(afterstate) } else { afterstate };
+        let (cells, [own, other]) = (game.cells(), game.marks(seen));
+        match self.encoding {
+            Encoding::Numbers => inputs.extend([own, !(own | other) & u64::MAX >> (64 - cells)]),
+            Encoding::Planes if cells <= 32 => inputs.push(own | other << cells),
+            Encoding::Planes => {
+                let mut words = [0; 2];
+                let mut planes = Planes::new(&mut words);
+                planes.push(own, cells);
+                planes.push(other, cells);
+                inputs.extend(words);
+            }
+            Encoding::Features => {
+                let start = inputs.len();
+                inputs.resize(start + game.feature_count().div_ceil(64), 0);
+                game.features(seen, &mut inputs[start..]);
+            }
+        }
+    }
+}
+
+/// Scores an afterstate for the side that just moved: about 1 for a win and −1 for a loss.
+pub(crate) trait Evaluator<G: Game>: Send {
+    fn score(&mut self, game: &G, afterstate: G::Position) -> f32;
+}
+
+impl<G: Game, F: FnMut(G::Position) -> f32 + Send> Evaluator<G> for F {
+    #[inline]
+    fn score(&mut self, _: &G, afterstate: G::Position) -> f32 {
+        self(afterstate)
+    }
+}
+
+/// A model at work, with its working memory.
+pub(crate) struct ModelEvaluator {
+    encoder: Encoder,
+    scorer: Scorer,
+    inputs: Vec<u64>,
+}
+
+impl ModelEvaluator {
+    pub(crate) fn new(model: &Model) -> Self {
+        Self { encoder: model.encoder, scorer: Scorer::new(model.frozen.clone()), inputs: Vec::new() }
+    }
+}
+
+impl<G: Game> Evaluator<G> for ModelEvaluator {
+    #[inline]
+    fn score(&mut self, game: &G, afterstate: G::Position) -> f32 {
+        self.inputs.clear();
+        self.encoder.encode(game, afterstate, &mut self.inputs);
+        self.scorer.score(game.turn(afterstate) as usize, &self.inputs)
+    }
+}

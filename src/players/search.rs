@@ -1,0 +1,315 @@
+//! Iterative-deepening alpha-beta search over any evaluator.
+//!
+//! Values are for the side to move. The evaluator's lie within ±1; a value beyond that is a proved
+//! win or loss, and further out the sooner it comes. A search to a depth is exact minimax. A search
+//! by nodes or time is selective: it spends less depth on moves that the evaluator dislikes.
+
+use std::time::Instant;
+
+use super::table::{Bound, Entry, Table};
+use super::{Budget, Opinion, Player, Thoughts, Turn};
+use crate::error::Result;
+use crate::game::{Game, History, Verdict, fingerprint, legal_moves};
+use crate::job::Job;
+use crate::model::Evaluator;
+
+const LONGEST_LINE: usize = 250;
+const PLY: f32 = 1.0 / 1024.0;
+const WIN: f32 = 1.25;
+const BEYOND: f32 = 2.0;
+const NODES_BETWEEN_CHECKS: u64 = 64;
+
+pub(crate) struct Search<G: Game, E> {
+    evaluator: E,
+    budget: Budget,
+    table: Table,
+    /// The moves of every position on the current line, each with a guess at its value.
+    stack: Vec<(G::Move, f32)>,
+    line: Option<History<G>>,
+}
+
+/// One search in progress.
+struct Walk<'a, G: Game, E> {
+    game: &'a G,
+    job: &'a Job,
+    search: &'a mut Search<G, E>,
+    line: History<G>,
+    root_plies: usize,
+    /// False for the plain move selector, which neither answers threats nor fears a repetition.
+    looks_ahead: bool,
+    selective: bool,
+    nodes: u64,
+    node_limit: u64,
+    deadline: Option<Instant>,
+    /// How often a value came from the evaluator, and how often from a draw by history.
+    guesses: u64,
+    history_draws: u64,
+}
+
+impl<G: Game, E: Evaluator<G>> Search<G, E> {
+    pub(crate) fn new(evaluator: E, budget: Budget) -> Self {
+        let entries = match budget {
+            Budget::Depth(..=2) => 0,
+            Budget::Depth(depth) => 1 << (2 * depth + 4).min(20),
+            Budget::Nodes(nodes) => (4 * nodes.min(1 << 19)).next_power_of_two() as usize,
+            Budget::Time(time) => (time.as_micros().min(1 << 18) as usize * 8).next_power_of_two(),
+        };
+        Self { evaluator, budget, table: Table::new(entries), stack: Vec::new(), line: None }
+    }
+
+    /// The best move and its value.
+    pub(crate) fn best(&mut self, turn: &Turn<G>) -> Result<(G::Move, f32)> {
+        self.walk(turn, |walk| walk.deepen().map(|()| walk.search.stack[0]))
+    }
+
+    /// The plain move selector's score for each move, and the nodes that it took.
+    pub(super) fn glance(&mut self, turn: &Turn<G>, moves: &[G::Move]) -> (Vec<f32>, u64) {
+        self.walk(turn, |walk| {
+            walk.looks_ahead = false;
+            (moves.iter().map(|&m| walk.try_move(m, 0, -BEYOND, BEYOND).unwrap_or(0.0)).collect(), walk.nodes)
+        })
+    }
+
+    fn walk<T>(&mut self, turn: &Turn<G>, work: impl FnOnce(&mut Walk<G, E>) -> T) -> T {
+        // A search must not depend on the one before it, or results would depend on the threads.
+        self.table.clear();
+        self.stack.clear();
+        let mut line = self.line.take().unwrap_or_else(|| History::new(turn.history.position()));
+        line.continue_from(turn.history);
+        let budget = self.budget;
+        let mut walk = Walk {
+            game: turn.game,
+            job: turn.job,
+            root_plies: line.moves().len(),
+            line,
+            search: self,
+            looks_ahead: true,
+            selective: !matches!(budget, Budget::Depth(_)),
+            nodes: 0,
+            node_limit: if let Budget::Nodes(nodes) = budget { nodes } else { u64::MAX },
+            deadline: if let Budget::Time(time) = budget { Some(Instant::now() + time) } else { None },
+            guesses: 0,
+            history_draws: 0,
+        };
+        let result = work(&mut walk);
+        self.line = Some(walk.line);
+        result
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Player<G> for Search<G, E> {
+    fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        let budget = self.budget;
+        self.walk(turn, |walk| {
+            walk.deepen()?;
+            let (best, top) = walk.search.stack[0];
+            let mut moves = Vec::new();
+            for played in legal_moves(walk.game, walk.line.position()) {
+                let found = walk.search.stack.iter().find(|(m, _)| *m == played).map_or(-BEYOND, |&(_, value)| value);
+                let opinion = match budget {
+                    _ if found == -BEYOND => Opinion::Unseen,
+                    _ if played == best => Opinion::Score(found),
+                    Budget::Depth(depth) => {
+                        walk.try_move(played, depth - 1, -BEYOND, BEYOND).map_or(Opinion::Unseen, Opinion::Score)
+                    }
+                    _ => Opinion::AtMost(found.min(top)),
+                };
+                moves.push((played, opinion));
+            }
+            turn.job.check_stop()?;
+            Ok(Thoughts { best, nodes: walk.nodes, moves })
+        })
+    }
+
+    fn choose(&mut self, turn: &mut Turn<G>) -> Result<G::Move> {
+        Ok(self.best(turn)?.0)
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
+    /// Searches ever deeper, and leaves the root's moves on the stack with the best first.
+    fn deepen(&mut self) -> Result<()> {
+        self.game.moves(self.line.position(), |m| self.search.stack.push((m, -BEYOND)));
+        let deepest = if let Budget::Depth(depth) = self.search.budget { depth } else { Budget::DEEPEST };
+        for depth in 0..deepest {
+            let guesses = self.guesses;
+            let finished = self.search_root(depth).is_some();
+            let is_settled = self.search.stack[0].1.abs() > 1.0 || self.guesses == guesses;
+            if !finished || is_settled {
+                break;
+            }
+            self.search.stack[1..].sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+        self.job.check_stop()
+    }
+
+    fn search_root(&mut self, depth: u32) -> Option<()> {
+        let mut best = -BEYOND;
+        for index in 0..self.search.stack.len() {
+            let (played, guess) = self.search.stack[index];
+            let value = match index {
+                0 => self.try_move(played, depth, best, BEYOND)?,
+                _ => self.try_later_move(played, depth, self.reduction(index, best - guess), best, BEYOND)?,
+            };
+            self.search.stack[index].1 = value;
+            if value > best {
+                best = value;
+                self.search.stack[..=index].rotate_right(1);
+            }
+        }
+        Some(())
+    }
+
+    /// The value of a move for its player, with `depth` plies to search after it.
+    /// Here and below, `None` means that the budget ran out.
+    #[inline]
+    fn try_move(&mut self, played: G::Move, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
+        self.line.play(self.game, played);
+        let value = self.visit(depth, -beta, -alpha);
+        self.line.undo();
+        // Subtracting keeps a draw at 0, where negating would make it −0.
+        Some(0.0 - value?)
+    }
+
+    /// Expects a move to be no better than `alpha`, which is cheap to show, and looks again if it is.
+    fn try_later_move(&mut self, played: G::Move, depth: u32, reduction: u32, alpha: f32, beta: f32) -> Option<f32> {
+        if depth > 0 {
+            let value = self.try_move(played, depth.saturating_sub(reduction), alpha, alpha.next_up())?;
+            if value <= alpha || value >= beta && reduction == 0 {
+                return Some(value);
+            }
+        }
+        self.try_move(played, depth, alpha, beta)
+    }
+
+    /// The plies to take off the move at `index`, which is guessed to be `shortfall` too weak.
+    fn reduction(&self, index: usize, shortfall: f32) -> u32 {
+        match self.selective {
+            true => (tune(0) * (index as f32).sqrt() + tune(1) * shortfall.clamp(0.0, 1.0)) as u32,
+            false => 0,
+        }
+    }
+
+    fn may_visit(&mut self) -> bool {
+        if self.nodes % NODES_BETWEEN_CHECKS == NODES_BETWEEN_CHECKS - 1 {
+            let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            if is_late || self.job.check_stop().is_err() {
+                self.node_limit = self.nodes;
+            }
+        }
+        self.nodes < self.node_limit
+    }
+
+    fn visit(&mut self, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
+        if !self.may_visit() {
+            return None;
+        }
+        self.nodes += 1;
+        let (game, position) = (self.game, self.line.position());
+        let ply = self.line.moves().len() - self.root_plies;
+        if let Some(outcome) = game.outcome(position) {
+            return Some(proved(outcome.verdict(game.turn(position)), ply));
+        }
+        // What can be repeated once can be repeated again, so a search stops at the first time.
+        if self.line.is_drawn(if self.looks_ahead { 2 } else { 3 }) {
+            self.history_draws += 1;
+            return Some(0.0);
+        }
+        if game.can_win_now(position) {
+            return Some(proved(Verdict::Win, ply + 1));
+        }
+
+        let key = fingerprint(position);
+        if let Some(value) = self.recall(key, ply, depth, alpha, beta) {
+            return Some(value);
+        }
+        let (guesses, history_draws) = (self.guesses, self.history_draws);
+        let is_forced = || game.must_capture(position) || self.looks_ahead && game.is_threatened(position);
+        let (value, bound) = if depth == 0 && !is_forced() || ply >= LONGEST_LINE {
+            self.guesses += 1;
+            (0.0 - self.search.evaluator.score(game, position).clamp(-1.0, 1.0), Bound::Exact)
+        } else {
+            let first = self.search.stack.len();
+            let value = self.search_moves(first, ply, depth, alpha, beta);
+            self.search.stack.truncate(first);
+            match value? {
+                value if self.history_draws != history_draws => (value, Bound::Hint),
+                value if value <= alpha => (value, Bound::AtMost),
+                value if value >= beta => (value, Bound::AtLeast),
+                value => (value, Bound::Exact),
+            }
+        };
+        let depth = if self.guesses == guesses { Entry::TO_THE_END } else { depth as u8 };
+        self.search.table.put(key, shift_proof(value, ply as f32), depth, bound);
+        Some(value)
+    }
+
+    /// A value from the table, if it settles this visit.
+    #[inline]
+    fn recall(&mut self, key: u64, ply: usize, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
+        let entry = self.search.table.get(key).filter(|entry| u32::from(entry.depth) >= depth)?;
+        let value = shift_proof(entry.value, -(ply as f32));
+        let settles = match entry.bound {
+            Bound::Exact => true,
+            Bound::AtLeast => value >= beta,
+            Bound::AtMost => value <= alpha,
+            Bound::Hint => false,
+        };
+        self.guesses += u64::from(settles && entry.depth != Entry::TO_THE_END);
+        settles.then_some(value)
+    }
+
+    fn search_moves(&mut self, first: usize, ply: usize, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
+        self.game.safe_moves(self.line.position(), |m| self.search.stack.push((m, 0.0)));
+        let count = self.search.stack.len() - first;
+        if count > 1 && depth >= 2 {
+            self.order_moves(first)?;
+        }
+        let depth = if self.selective && count == 1 { depth } else { depth.saturating_sub(1) };
+        // Every move that was left out loses at once.
+        let mut best = proved(Verdict::Loss, ply + 2);
+        for index in 0..count {
+            let ((played, guess), floor) = (self.search.stack[first + index], alpha.max(best));
+            if floor >= beta {
+                break;
+            }
+            best = best.max(match index {
+                0 => self.try_move(played, depth, floor, beta)?,
+                _ => self.try_later_move(played, depth, self.reduction(index, floor - guess), floor, beta)?,
+            });
+        }
+        Some(best)
+    }
+
+    /// Sorts the moves from `first` on by what the table knows of them, or else by the evaluator.
+    fn order_moves(&mut self, first: usize) -> Option<()> {
+        let (position, counts) = (self.line.position(), (self.guesses, self.history_draws));
+        for index in first..self.search.stack.len() {
+            let played = self.search.stack[index].0;
+            self.search.stack[index].1 = match self.search.table.get(fingerprint(self.game.after(position, played))) {
+                Some(entry) if entry.bound == Bound::AtLeast => -entry.value - tune(2),
+                Some(entry) => -entry.value,
+                None => self.try_move(played, 0, -BEYOND, BEYOND)?,
+            };
+        }
+        // The order changes no value, so what went into it does not count.
+        (self.guesses, self.history_draws) = counts;
+        self.search.stack[first..].sort_by(|a, b| b.1.total_cmp(&a.1));
+        Some(())
+    }
+}
+
+fn tune(i: usize) -> f32 {
+    static T: std::sync::OnceLock<Vec<f32>> = std::sync::OnceLock::new();
+    T.get_or_init(|| std::env::var("TUNE").unwrap_or("1,4,0.1".into()).split(',').map(|x| x.parse().unwrap()).collect())[i]
+}
+
+fn proved(verdict: Verdict, ply: usize) -> f32 {
+    verdict.value() * (WIN - ply as f32 * PLY)
+}
+
+/// Counts a proof's plies from a position `plies` further on.
+#[inline]
+fn shift_proof(value: f32, plies: f32) -> f32 {
+    if value.abs() > 1.0 { value + value.signum() * plies * PLY } else { value }
+}

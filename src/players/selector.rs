@@ -1,0 +1,46 @@
+//! The move selector: it scores every afterstate and takes the highest.
+
+use super::{Budget, Opinion, Player, Search, Thoughts, Turn};
+use crate::error::Result;
+use crate::game::{Game, legal_moves};
+use crate::model::Evaluator;
+
+/// The place of the highest score; the first on a tie.
+#[inline]
+pub(crate) fn highest(scores: &[f32]) -> usize {
+    let (mut best, mut top) = (0, f32::NEG_INFINITY);
+    for (index, &score) in scores.iter().enumerate() {
+        best = std::hint::select_unpredictable(score > top, index, best);
+        top = if score > top { score } else { top };
+    }
+    best
+}
+
+pub(crate) enum Selector<G: Game, E> {
+    /// Every score is the evaluator's, a finished board's too.
+    Blind(E),
+    /// Knows the rules' verdict on an afterstate, sees a loss in one, and plays out forced captures.
+    Sighted(Box<Search<G, E>>),
+}
+
+impl<G: Game, E: Evaluator<G>> Selector<G, E> {
+    pub(crate) fn sighted(evaluator: E) -> Self {
+        Self::Sighted(Box::new(Search::new(evaluator, Budget::Depth(1))))
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Player<G> for Selector<G, E> {
+    fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        let (game, position) = (turn.game, turn.history.position());
+        let legal = legal_moves(game, position);
+        let (scores, nodes): (Vec<_>, _) = match self {
+            Self::Blind(evaluator) => {
+                let scores = legal.iter().map(|&m| evaluator.score(game, game.after(position, m)));
+                (scores.collect(), legal.len() as u64)
+            }
+            Self::Sighted(search) => search.glance(turn, &legal),
+        };
+        let moves = legal.iter().zip(&scores).map(|(&m, &score)| (m, Opinion::Score(score))).collect();
+        Ok(Thoughts { best: legal[highest(&scores)], nodes, moves })
+    }
+}
