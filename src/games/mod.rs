@@ -1,10 +1,12 @@
 //! The built-in games.
 
+pub(crate) mod checkers;
 pub(crate) mod mnk;
 mod picture;
 
 use crate::game::{Game, Side};
 
+pub(crate) use checkers::Checkers;
 pub(crate) use mnk::Mnk;
 pub(crate) use picture::{Cell, Picture, Piece, Style};
 

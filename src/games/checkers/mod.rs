@@ -1,0 +1,221 @@
+//! Checkers (English draughts), by the rules of the World Checkers and Draughts Federation.
+//!
+//! Rule choices: Black moves first; a capture is compulsory, but any one may be chosen; a multiple
+//! jump is one move and must be finished; men neither step nor jump backward; crowning ends the
+//! move; a side with no move has lost; a king's loop is two moves, one for each way round. A third
+//! repetition, or 40 moves each with no capture and no man moved, draws without being claimed.
+//!
+//! Square `n` is bit `n - 1`, and Black begins at the top:
+//!
+//! ```text
+//!  .  1  .  2  .  3  .  4
+//!  5  .  6  .  7  .  8  .
+//!  .  9  . 10  . 11  . 12
+//! 13  . 14  . 15  . 16  .
+//!  . 17  . 18  . 19  . 20
+//! 21  . 22  . 23  . 24  .
+//!  . 25  . 26  . 27  . 28
+//! 29  . 30  . 31  . 32  .
+//! ```
+
+mod ballots;
+mod board;
+mod features;
+mod fen;
+mod moves;
+mod notation;
+#[cfg(test)]
+mod tests;
+mod typing;
+
+use super::{Cell, Look, Picture, Piece, Style};
+use crate::error::Result;
+use crate::game::{Game, Outcome, Side, wins};
+use board::{BOTTOM_ROW, RIM, TOP_ROW};
+
+pub(crate) use ballots::ballots;
+pub(crate) use moves::Move;
+
+const MAN: i32 = 100;
+const KING: i32 = 130;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Checkers;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    /// The pieces of the side that just moved.
+    moved: u32,
+    /// The pieces of the side to move.
+    to_move: u32,
+    /// The kings of both sides.
+    kings: u32,
+    turn: Side,
+}
+
+impl Position {
+    fn new(black: u32, white: u32, kings: u32, turn: Side) -> Self {
+        let black_to_move = Self { moved: white, to_move: black, kings, turn: Side::First };
+        if turn == Side::First { black_to_move } else { black_to_move.passed() }
+    }
+
+    fn pieces(self, side: Side) -> u32 {
+        if side == self.turn { self.to_move } else { self.moved }
+    }
+
+    /// Whose piece stands on a square from 1 to 32.
+    fn owner(self, square: usize) -> Option<Side> {
+        [Side::First, Side::Second].into_iter().find(|&s| self.pieces(s) & board::bit(square) != 0)
+    }
+}
+
+impl Checkers {
+    /// How far the side that just moved is ahead, at 100 a man and 130 a king.
+    #[inline]
+    pub(crate) fn material(position: Position) -> i32 {
+        let worth = |pieces: u32| {
+            let kings = pieces & position.kings;
+            MAN * pieces.count_ones() as i32 + (KING - MAN) * kings.count_ones() as i32
+        };
+        worth(position.moved) - worth(position.to_move)
+    }
+}
+
+impl Game for Checkers {
+    type Position = Position;
+    type Move = Move;
+
+    fn name(&self) -> String {
+        "checkers".into()
+    }
+
+    fn start(&self) -> Position {
+        Position::new(0xfff, 0xfff << 20, 0, Side::First)
+    }
+
+    #[inline]
+    fn turn(&self, position: Position) -> Side {
+        position.turn
+    }
+
+    #[inline]
+    fn moves(&self, position: Position, each: impl FnMut(Move)) {
+        position.each_move(each);
+    }
+
+    #[inline]
+    fn after(&self, position: Position, played: Move) -> Position {
+        let (from, to) = (played.from(), played.to());
+        // A man never comes back to its own first row, so either row crowns it.
+        let king = if position.kings & from != 0 { to } else { to & (TOP_ROW | BOTTOM_ROW) };
+        Position {
+            moved: position.to_move & !from | to,
+            to_move: position.moved & !played.captured,
+            kings: position.kings & !(from | played.captured) | king,
+            turn: !position.turn,
+        }
+    }
+
+    #[inline]
+    fn outcome(&self, position: Position) -> Option<Outcome> {
+        let stuck = position.steppers() == 0 && position.jumpers() == 0;
+        stuck.then_some(Outcome::Won(!position.turn))
+    }
+
+    fn feature_count(&self) -> usize {
+        features::COUNT
+    }
+
+    #[inline]
+    fn features(&self, position: Position, words: &mut [u64]) {
+        features::fill(position, words);
+    }
+
+    fn write_position(&self, position: Position) -> String {
+        fen::write(position)
+    }
+
+    fn read_position(&self, text: &str) -> Result<Position> {
+        fen::read(text)
+    }
+
+    fn write_move(&self, _: Position, played: Move) -> String {
+        notation::write_move(played)
+    }
+
+    fn read_move(&self, position: Position, text: &str) -> Result<Move> {
+        notation::read_move(position, text)
+    }
+
+    #[inline]
+    fn is_reversible(&self, position: Position, played: Move) -> bool {
+        played.captured == 0 && position.kings & played.from() != 0
+    }
+
+    #[inline]
+    fn must_capture(&self, position: Position) -> bool {
+        position.jumpers() != 0
+    }
+
+    #[inline]
+    fn can_win_now(&self, position: Position) -> bool {
+        // A move fills one square, so pieces that survive it with two squares to go to can reply.
+        let survivors = if self.must_capture(position) { RIM } else { u32::MAX };
+        let ways_out = position.passed().step_targets(survivors);
+        let mut found = false;
+        if ways_out & ways_out.wrapping_sub(1) == 0 {
+            self.moves(position, |m| found |= wins(self, position, m));
+        }
+        found
+    }
+
+    /// The moves that win at once, else those that leave the best balance of material after the
+    /// reply that hurts it most.
+    fn hard_moves(&self, position: Position, mut each: impl FnMut(Move)) {
+        let merit = |played| {
+            // A move that leaves no reply has won, and keeps the highest merit.
+            let (after, mut least) = (self.after(position, played), i32::MAX);
+            self.moves(after, |reply| least = least.min(-Self::material(self.after(after, reply))));
+            least
+        };
+        let mut best = i32::MIN;
+        self.moves(position, |m| best = best.max(merit(m)));
+        self.moves(position, |m| {
+            if merit(m) == best {
+                each(m);
+            }
+        });
+    }
+
+    #[inline]
+    fn random_move(&self, position: Position, bits: u64) -> Move {
+        position.random_move(bits)
+    }
+}
+
+impl Look<Checkers> for Checkers {
+    fn side_name(&self, side: Side) -> &'static str {
+        match side {
+            Side::First => "Black",
+            Side::Second => "White",
+        }
+    }
+
+    fn move_help(&self) -> &'static str {
+        "type the squares from and to, such as 11-15, or 1x10x19 for a capture"
+    }
+
+    fn picture(&self, position: Position) -> Option<Picture> {
+        let mut cells = vec![Cell { name: None, piece: None }; 64];
+        for square in 1..=32 {
+            let king = position.kings & board::bit(square) != 0;
+            let piece = position.owner(square).map(|side| Piece { side: side as u8, king });
+            cells[board::cell(square)] = Cell { name: Some(square.to_string()), piece };
+        }
+        Some(Picture { style: Style::Checkers, columns: 8, rows: 8, cells })
+    }
+
+    fn path(&self, _: Position, played: Move) -> Vec<usize> {
+        played.squares().into_iter().map(board::cell).collect()
+    }
+}
