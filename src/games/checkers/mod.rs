@@ -24,6 +24,7 @@ mod features;
 mod fen;
 mod moves;
 mod notation;
+pub(crate) mod pdn;
 #[cfg(test)]
 mod tests;
 mod typing;

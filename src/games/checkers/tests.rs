@@ -99,27 +99,18 @@ fn the_third_repetition_draws() {
 
 #[test]
 fn forty_moves_each_draw_and_a_mans_move_begins_the_count_again() {
-    let mut history = History::new(at("B:WK32,29:BK1,4"));
-    let wander = |history: &mut History<Checkers>, plies| {
-        for _ in 0..plies {
-            assert_eq!(history.outcome(&Checkers), None);
-            let position = history.position();
-            let is_quiet_and_new = |m: &Move| {
-                let next = Checkers.after(position, *m);
-                Checkers.is_reversible(position, *m)
-                    && next.jumpers() | next.passed().jumpers() == 0
-                    && (0..history.moves().len())
-                        .filter(|&p| history.position_at(p) == next)
-                        .count()
-                        < 1
-            };
-            let played = legal_moves(&Checkers, position).into_iter().find(is_quiet_and_new);
-            history.play(&Checkers, played.unwrap());
-        }
+    // Tours of six and eight squares come round together too seldom for a third repetition.
+    let tours = [&[1, 5, 9, 14, 10, 6][..], &[32, 28, 24, 19, 23, 26, 31, 27]];
+    let king_step = |ply: usize| {
+        let (tour, done) = (tours[ply % 2], ply / 2);
+        format!("{}-{}", tour[done % tour.len()], tour[(done + 1) % tour.len()])
     };
-    wander(&mut history, 10);
-    history.play(&Checkers, Checkers.read_move(history.position(), "4-8").unwrap());
-    wander(&mut history, 80);
+    let men = ["4-8".into(), "29-25".into()];
+    let mut history = History::new(at("B:WK32,29:BK1,4"));
+    for text in (0..78).map(king_step).chain(men).chain((78..158).map(king_step)) {
+        assert_eq!(history.outcome(&Checkers), None);
+        history.play(&Checkers, Checkers.read_move(history.position(), &text).unwrap());
+    }
     assert_eq!(history.outcome(&Checkers), Some(Outcome::Drawn));
 }
 

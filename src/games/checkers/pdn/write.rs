@@ -1,0 +1,57 @@
+//! Writes a game as a PDN record.
+
+use super::Replay;
+use super::draft::is_named;
+use crate::game::{Game, Outcome, Side};
+use crate::games::checkers::Checkers;
+use crate::games::checkers::notation::write_move;
+
+const LINE_WIDTH: usize = 79;
+/// The tags that the game itself decides.
+const OWN_TAGS: [&str; 4] = ["Result", "GameType", "SetUp", "FEN"];
+
+/// A record that ends in a blank line, so that records can be joined. Tag names must be words.
+pub(crate) fn write(tags: &[(impl AsRef<str>, impl AsRef<str>)], game: &Replay) -> String {
+    let result = match game.result {
+        Some(Outcome::Won(Side::First)) => "1-0",
+        Some(Outcome::Won(Side::Second)) => "0-1",
+        Some(Outcome::Drawn) => "1/2-1/2",
+        None => "*",
+    };
+    let mut text: String = tags
+        .iter()
+        .filter(|(name, _)| !OWN_TAGS.iter().any(|own| is_named(name.as_ref(), own)))
+        .map(|(name, value)| tag(name.as_ref(), value.as_ref()))
+        .collect();
+    text += &(tag("Result", result) + &tag("GameType", "21"));
+    if game.start != Checkers.start() {
+        text += &(tag("SetUp", "1") + &tag("FEN", &Checkers.write_position(game.start)));
+    }
+    text + &wrap(numbered_moves(game).chain([result.into()])) + "\n\n"
+}
+
+fn tag(name: &str, value: &str) -> String {
+    let on_one_line =
+        value.replace(|c: char| c.is_control() || "\u{2028}\u{2029}".contains(c), " ");
+    format!("[{name} \"{}\"]\n", on_one_line.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+fn numbered_moves(game: &Replay) -> impl Iterator<Item = String> {
+    let first_ply = game.start.turn as usize;
+    (first_ply..).zip(&game.moves).map(move |(ply, &played)| match write_move(played) {
+        written if ply % 2 == 0 => format!("{}. {written}", ply / 2 + 1),
+        written if ply == first_ply => format!("1... {written}"),
+        written => written,
+    })
+}
+
+fn wrap(words: impl Iterator<Item = String>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < LINE_WIDTH => line.extend([" ", &word]),
+            _ => lines.push(word),
+        }
+    }
+    lines.join("\n")
+}
