@@ -35,3 +35,41 @@ pub(crate) struct Piece {
     pub side: u8,
     pub king: bool,
 }
+
+impl Picture {
+    /// The board for a terminal. `marked` cells stand in brackets, and `notes` fill empty cells.
+    pub(crate) fn draw(&self, marked: &[usize], notes: &[(usize, String)]) -> String {
+        let sign = |index: usize, Cell { name, piece }: &Cell| {
+            let note = notes.iter().find(|(cell, _)| *cell == index).map(|(_, note)| note.clone());
+            match (self.style, name, piece) {
+                (_, None, _) => String::new(),
+                (Style::Checkers, Some(name), None) => format!("{name:>2}·"),
+                (Style::Checkers, Some(name), Some(Piece { side, king })) => {
+                    format!("{name:>2}{}", [["b", "B"], ["w", "W"]][usize::from(*side)][usize::from(*king)])
+                }
+                (_, _, Some(piece)) => ["X", "O"][usize::from(piece.side)].into(),
+                (_, _, None) => note.unwrap_or(".".into()),
+            }
+        };
+        let signs: Vec<_> = self.cells.iter().enumerate().map(|(index, cell)| sign(index, cell)).collect();
+        let numbers = 0..self.columns.max(self.rows);
+        let width = signs.iter().map(|sign| sign.chars().count()).chain(numbers.map(|n| n.to_string().len())).max().unwrap_or(1);
+        let heading = |first: usize| (0..self.columns).map(|column| format!(" {:^width$} ", first + column)).collect::<String>();
+
+        let mut lines = Vec::new();
+        for (row, signs) in signs.chunks(self.columns).enumerate() {
+            let cell = |(column, sign): (usize, &String)| match marked.contains(&(row * self.columns + column)) {
+                true => format!("[{sign:^width$}]"),
+                false => format!(" {sign:^width$} "),
+            };
+            let cells: String = signs.iter().enumerate().map(cell).collect();
+            lines.push(if self.style == Style::Marks { format!("{row:>2} {cells}") } else { format!("|{cells}|") });
+        }
+        match self.style {
+            Style::Marks => lines.insert(0, format!("   {}", heading(0))),
+            Style::Discs => lines.push(format!(" {}", heading(1))),
+            Style::Checkers => {}
+        }
+        lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,68 @@
+//! Grading on solved positions, where the whole game is too large to walk.
+
+use std::ops::RangeInclusive;
+
+use super::{Slip, random_opening};
+use crate::error::Result;
+use crate::game::{Game, History, Verdict};
+use crate::job::Job;
+use crate::players::{Maker, Turn};
+use crate::random::{Purpose, Random};
+use crate::solve::Solver;
+
+const TRIES_FOR_A_POSITION: usize = 2000;
+
+/// An open position, with what each legal move is worth to the side that plays it.
+pub(crate) struct Labelled<G: Game> {
+    pub position: G::Position,
+    pub verdicts: Vec<(G::Move, Verdict)>,
+}
+
+pub(crate) fn label<G: Game>(game: &G, position: G::Position, solver: &mut dyn Solver<G>, job: &Job) -> Result<Labelled<G>> {
+    Ok(Labelled { position, verdicts: solver.verdicts(game, position, &mut job.solver_watch())? })
+}
+
+/// Up to `count` positions from random play, in which nobody is about to win and a mistake is possible.
+pub(crate) fn draw_sample<G: Game>(
+    game: &G,
+    solver: impl Fn() -> Box<dyn Solver<G>> + Sync,
+    plies: RangeInclusive<usize>,
+    count: usize,
+    job: &Job,
+) -> Result<Vec<Labelled<G>>> {
+    let quiet = job.part();
+    let found = job.map_counting("solving a sample", count, solver, |solver, index| {
+        let mut random = Random::new(job.seed, Purpose::Sample, index as u64);
+        for _ in 0..TRIES_FOR_A_POSITION {
+            let length = plies.start() + random.below(plies.end() - plies.start() + 1);
+            let history = random_opening(game, length, &mut random);
+            let position = history.position();
+            if history.moves().len() == length && !game.is_threatened(position) {
+                let labelled = label(game, position, &mut **solver, &quiet)?;
+                if labelled.verdicts.iter().any(|&(_, verdict)| verdict != labelled.verdicts[0].1) {
+                    return Ok(Some(labelled));
+                }
+            }
+        }
+        Ok(None)
+    })?;
+    Ok(found.into_iter().flatten().collect())
+}
+
+/// The player's mistakes, each with the number of its position. A player that picks at random is
+/// judged by the worst move that it might pick.
+pub(crate) fn mistakes_on<G: Game>(
+    game: &G,
+    player: &Maker<G>,
+    positions: &[Labelled<G>],
+    job: &Job,
+) -> Result<Vec<(usize, Slip<G>)>> {
+    let quiet = job.part();
+    let slips = job.map_counting("grading", positions.len(), || player(), |player, index| {
+        let Labelled { position, verdicts } = &positions[index];
+        let (history, random) = (&History::new(*position), &mut Random::new(job.seed, Purpose::Move, index as u64));
+        let picks = player.candidates(&mut Turn { game, history, random, job: &quiet })?;
+        Ok(Slip::find(*position, verdicts, |m| picks.contains(&verdicts[m].0)).map(|slip| (index, slip)))
+    })?;
+    Ok(slips.into_iter().flatten().collect())
+}

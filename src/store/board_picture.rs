@@ -1,0 +1,67 @@
+//! A picture of a board, with a number for each legal move.
+
+use super::svg::{Anchor, BLUE, FAINT_INK, INK, Svg, VERMILION};
+use crate::games::{Picture, Piece, Style};
+
+const MARGIN: f64 = 24.0;
+const HEADING: f64 = 64.0;
+
+/// Each move has its path of cells, a label, and a value from −1 to 1 that sets its colour.
+/// The move at `best` is framed.
+pub(crate) fn board_svg(picture: &Picture, title: &str, moves: &[(Vec<usize>, String, f64)], best: Option<usize>) -> String {
+    let side = (560.0 / picture.columns.max(picture.rows) as f64).clamp(60.0, 140.0).round();
+    let (width, height) = (side * picture.columns as f64, side * picture.rows as f64);
+    let mut svg = Svg::new(width.max(420.0) + 2.0 * MARGIN, HEADING + height + MARGIN);
+    svg.text([MARGIN, 28.0], Anchor::Start, 16.0, INK, title);
+    svg.text([MARGIN, 50.0], Anchor::Start, 12.0, FAINT_INK, "Blue is good for the side to move, orange bad. Its choice is framed.");
+    let corner = |cell: usize| [MARGIN + side * (cell % picture.columns) as f64, HEADING + side * (cell / picture.columns) as f64];
+
+    for (index, cell) in picture.cells.iter().enumerate() {
+        let [x, y] = corner(index);
+        let is_dark = picture.style == Style::Checkers && cell.name.is_some();
+        svg.rectangle([x + 1.0, y + 1.0, side - 2.0, side - 2.0], if is_dark { "#cfc6b8" } else { "#f1f1f1" });
+        let here: Vec<_> = moves.iter().enumerate().filter(|(_, (path, ..))| path.last() == Some(&index)).collect();
+        if let Some(piece) = cell.piece.filter(|_| here.is_empty()) {
+            draw_piece(&mut svg, picture.style, piece, [x + side / 2.0, y + side / 2.0], side * 0.32);
+        }
+        // Several moves of checkers may land on one square, and then share it.
+        let band = (side - 2.0) / here.len() as f64;
+        for (nth, (number, (_, label, value))) in here.iter().enumerate() {
+            let (top, inner) = (y + 1.0 + band * nth as f64, side - 2.0);
+            let (colour, strength) = (if *value < 0.0 { VERMILION } else { BLUE }, 0.08 + 0.5 * value.abs().min(1.0));
+            let frame = if best == Some(*number) { INK } else { "none" };
+            svg.rectangle([x + 1.0, top, inner, band], "#ffffff");
+            svg.add(format!(
+                r#"<rect x="{}" y="{}" width="{}" height="{}" fill="{colour}" fill-opacity="{strength:.2}" stroke="{frame}" stroke-width="3"/>"#,
+                x + 2.0, top + 1.0, inner - 2.0, band - 2.0
+            ));
+            let lines: Vec<_> = label.split(' ').collect();
+            let size = (side / 4.5).min(band / 2.4).min(1.5 * side / lines[0].len() as f64).round();
+            for (row, line) in lines.iter().enumerate() {
+                let offset = (row as f64 - (lines.len() - 1) as f64 / 2.0 + 0.35) * size;
+                svg.text([x + side / 2.0, top + band / 2.0 + offset], Anchor::Middle, size, INK, line);
+            }
+        }
+        if let Some(name) = cell.name.as_ref().filter(|_| here.is_empty() || picture.style != Style::Checkers) {
+            svg.text([x + 6.0, y + 15.0], Anchor::Start, 10.0, FAINT_INK, name);
+        }
+    }
+    svg.finish()
+}
+
+fn draw_piece(svg: &mut Svg, style: Style, piece: Piece, [x, y]: [f64; 2], radius: f64) {
+    let circle = |paint: &str| format!(r#"<circle cx="{x}" cy="{y}" r="{radius:.1}" {paint}/>"#);
+    let stroke = format!(r#"fill="none" stroke="{INK}" stroke-width="{:.1}" stroke-linecap="round""#, radius / 5.0);
+    let (fill, ink) = if piece.side == 0 { (INK, "#ffffff") } else { ("#ffffff", INK) };
+    svg.add(match (style, piece.side) {
+        (Style::Marks, 0) => {
+            let (left, top, span) = (x - 0.85 * radius, y - 0.85 * radius, 1.7 * radius);
+            format!(r#"<path d="M{left:.1} {top:.1} l{span:.1} {span:.1} m0 -{span:.1} l-{span:.1} {span:.1}" {stroke}/>"#)
+        }
+        (Style::Marks, _) => circle(&stroke),
+        _ => circle(&format!(r#"fill="{fill}" stroke="{INK}" stroke-width="2""#)),
+    });
+    if piece.king {
+        svg.text([x, y + radius * 0.36], Anchor::Middle, radius.round(), ink, "K");
+    }
+}

@@ -1,0 +1,111 @@
+//! The charts of a run and of a comparison.
+
+use super::Point;
+use super::plot::{Mark, Panel, Series};
+use super::svg::{Anchor, BLUE, FAINT_INK, GREEN, INK, PALETTE, Svg, VERMILION};
+use crate::judge::Estimate;
+use crate::text::grouped;
+
+const WIDTH: f64 = 1100.0;
+const HEADING: f64 = 72.0;
+const ROW: f64 = 330.0;
+const SOLID: &str = "none";
+const DASHED: &str = "7 4";
+
+type Measure = fn(&Point) -> Option<f64>;
+
+const MISTAKES: Measure = |point| Some(point.skill.mistakes?.0 as f64);
+const SCORE: Measure = |point| Some(point.skill.score.as_ref()?.0);
+
+/// Wins, draws and losses stacked per interval, and beneath them the measured skill.
+pub(crate) fn run_svg(title: &str, subtitle: &str, curve: &[Point]) -> String {
+    let stack = |(index, (name, colour)): (usize, (&str, &'static str))| {
+        let bar = |pair: &[Point]| {
+            let shares = pair[1].shares()?;
+            let low: f64 = shares[..index].iter().sum();
+            Some([pair[0].games as f64, pair[1].games as f64, low, low + shares[index]])
+        };
+        Series { name: name.into(), colour, mark: Mark::Bars(curve.windows(2).filter_map(bar).collect()) }
+    };
+    let results = [("Wins", BLUE), ("Draws", "#d4d4d4"), ("Losses", VERMILION)].into_iter().enumerate().map(stack);
+    let results = shares_panel("Results of the training games, random moves included", "Share of each interval", results.collect());
+
+    let line = |name: &str, colour, dashes, measure: Measure| {
+        let points = curve.iter().filter_map(|point| Some([point.games as f64, measure(point)?])).collect();
+        Series { name: name.into(), colour, mark: Mark::Line { points, dashes, band: Vec::new() } }
+    };
+    let last = curve.last().cloned().unwrap_or_default();
+    let mut skill = Vec::from_iter(yardstick_panel(&last, |measure| vec![line("The network, with no search", GREEN, SOLID, measure)]));
+    if last.skill.against.is_some() {
+        let odds = vec![
+            line("Beats easy", BLUE, SOLID, |point| Some(point.skill.against?.easy.with_toss().win)),
+            line("Beats hard", BLUE, DASHED, |point| Some(point.skill.against?.hard.with_toss().win)),
+            line("Loses to easy", VERMILION, SOLID, |point| Some(point.skill.against?.easy.with_toss().loss)),
+            line("Loses to hard", VERMILION, DASHED, |point| Some(point.skill.against?.hard.with_toss().loss)),
+        ];
+        skill.push(shares_panel("Exact odds, with a toss for who begins", "Probability", odds));
+    }
+    lay_out(title, subtitle, &[vec![results], skill], last.games, ROW)
+}
+
+/// For each recipe, the mean over its runs with a 95% band.
+pub(crate) fn comparison_svg(title: &str, subtitle: &str, recipes: &[(&str, Vec<&[Point]>)]) -> String {
+    let lines = |measure: Measure| {
+        let series = recipes.iter().enumerate().map(|(index, (name, runs))| {
+            let (mut points, mut band) = (Vec::new(), Vec::new());
+            for nth in 0..runs.iter().map(|run| run.len()).min().unwrap_or(0) {
+                let games = runs.iter().map(|run| run[nth].games as f64).sum::<f64>() / runs.len() as f64;
+                let values: Vec<_> = runs.iter().filter_map(|run| measure(&run[nth])).collect();
+                if let Some(Estimate { mean, interval }) = Estimate::of(&values) {
+                    points.push([games, mean]);
+                    band.extend(interval.map(|[low, high]| [games, low, high]));
+                }
+            }
+            let (colour, dashes) = (PALETTE[index % PALETTE.len()], [SOLID, DASHED, "2 3"][index % 3]);
+            Series { name: name.to_string(), colour, mark: Mark::Line { points, dashes, band } }
+        });
+        series.collect::<Vec<_>>()
+    };
+    let points = recipes.iter().flat_map(|(_, runs)| runs.iter().filter_map(|run| run.last()));
+    let last = points.max_by_key(|point| point.games).cloned().unwrap_or_default();
+    let results = match last.skill.against {
+        Some(_) => vec![
+            shares_panel("Exact odds of a win against easy or hard", "Probability", lines(|p| Some(p.skill.against?.mix().win))),
+            shares_panel("Exact odds of a loss against easy or hard", "Probability", lines(|p| Some(p.skill.against?.mix().loss))),
+        ],
+        None => vec![
+            shares_panel("Training games won", "Share of each interval", lines(|point| Some(point.shares()?[0]))),
+            shares_panel("Training games lost", "Share of each interval", lines(|point| Some(point.shares()?[2]))),
+        ],
+    };
+    let row = ROW + 22.0 * (recipes.len() / 2) as f64;
+    lay_out(title, subtitle, &[Vec::from_iter(yardstick_panel(&last, lines)), results], last.games, row)
+}
+
+fn shares_panel(title: &str, y_label: &str, series: Vec<Series>) -> Panel {
+    Panel { title: title.into(), y_label: y_label.into(), in_percent: true, series }
+}
+
+/// The panel of mistakes or of the match score, whichever `point` has.
+fn yardstick_panel(point: &Point, series: impl Fn(Measure) -> Vec<Series>) -> Option<Panel> {
+    if let Some((_, positions)) = point.skill.mistakes {
+        let title = format!("Mistakes in {} solved positions", grouped(positions as u64));
+        return Some(Panel { title, y_label: "Mistakes".into(), in_percent: false, series: series(MISTAKES) });
+    }
+    let (_, baseline) = point.skill.score.as_ref()?;
+    Some(shares_panel(&format!("Score against {baseline}"), "Score (a draw counts half)", series(SCORE)))
+}
+
+fn lay_out(title: &str, subtitle: &str, rows: &[Vec<Panel>], games: u64, row_height: f64) -> String {
+    let mut svg = Svg::new(WIDTH, HEADING + row_height * rows.len() as f64 + 6.0);
+    svg.text([78.0, 34.0], Anchor::Start, 22.0, INK, title);
+    svg.text([78.0, 58.0], Anchor::Start, 14.0, FAINT_INK, subtitle);
+    for (row, panels) in rows.iter().enumerate() {
+        let width = WIDTH / panels.len() as f64;
+        for (column, panel) in panels.iter().enumerate() {
+            let frame = [width * column as f64, HEADING + row_height * row as f64, width, row_height];
+            panel.draw(&mut svg, frame, games.max(1) as f64);
+        }
+    }
+    svg.finish()
+}

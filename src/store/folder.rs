@@ -1,0 +1,132 @@
+//! A run folder, held by one process at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::curve::to_csv;
+use super::svg::to_png;
+use super::{Checkpoint, GameLog, Point, Standing, write_atomically};
+use crate::error::{Error, Result, refuse};
+use crate::learn::Recipe;
+use crate::model::Model;
+use crate::text::read_bytes;
+
+const MODEL: &str = "model.safetensors";
+const CHECKPOINT: &str = "checkpoint.safetensors";
+const LARGEST_CHECKPOINT: u64 = 1 << 30;
+
+pub(crate) struct RunFolder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+/// Makes `NAME-001`, or the first number after it that is free, inside `parent`.
+pub(crate) fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf> {
+    fs::create_dir_all(parent).map_err(|cause| Error::io("create", parent, cause))?;
+    let name: String = name.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    let mut number = 1;
+    loop {
+        let path = parent.join(format!("{name}-{number:03}"));
+        match fs::create_dir(&path) {
+            Err(taken) if taken.kind() == ErrorKind::AlreadyExists => number += 1,
+            made => return made.map(|()| path.clone()).map_err(|cause| Error::io("create", &path, cause)),
+        }
+    }
+}
+
+/// Makes a folder if need be, and locks it. The system frees the lock when the process ends, however it ends.
+pub(crate) fn claim_folder(path: &Path) -> Result<File> {
+    if path.as_os_str().is_empty() {
+        refuse!("the folder's name is empty; give one, such as runs/first");
+    }
+    fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
+    let failed = |cause| Error::io("write in", path, cause);
+    let lock = File::options().write(true).create(true).truncate(false).open(path.join(".lock")).map_err(failed)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::Error(cause)) => Err(failed(cause)),
+        Err(TryLockError::WouldBlock) => {
+            refuse!("{} is in use by another training; wait for it, or choose another folder", path.display())
+        }
+    }
+}
+
+impl RunFolder {
+    pub(crate) const RECIPE: &str = "recipe.toml";
+    pub(crate) const SUMMARY: &str = "summary.json";
+
+    pub(crate) fn holds_run(path: &Path) -> bool {
+        path.join(Self::RECIPE).exists()
+    }
+
+    /// Begins a run. From here on it can be resumed.
+    pub(crate) fn create(path: &Path, recipe: &Recipe) -> Result<Self> {
+        let folder = Self { _lock: claim_folder(path)?, path: path.into() };
+        let ours = [Self::RECIPE, Self::SUMMARY, MODEL, CHECKPOINT, GameLog::NAME, "curve.csv", "curve.svg", "curve.png"];
+        if let Some(name) = ours.iter().find(|name| path.join(name).exists()) {
+            refuse!(
+                "{} already holds a run ({name} is there); choose another folder, or go on with `train --resume`",
+                path.display()
+            );
+        }
+        folder.save_recipe(recipe)?;
+        Ok(folder)
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::require_run(path)?;
+        Ok(Self { _lock: claim_folder(path)?, path: path.into() })
+    }
+
+    pub(crate) fn require_run(path: &Path) -> Result<()> {
+        if !Self::holds_run(path) {
+            refuse!("{} holds no run (it has no recipe.toml); name a folder that `train` made", path.display());
+        }
+        Ok(())
+    }
+
+    /// The model file that a path stands for: itself, or a run folder's.
+    pub(super) fn model_path(path: &Path) -> Result<PathBuf> {
+        if path.is_dir() && !path.join(MODEL).exists() {
+            Self::require_run(path)?;
+            refuse!("{} has no {MODEL} yet; finish the run with `train --resume`", path.display());
+        }
+        Ok(if path.is_dir() { path.join(MODEL) } else { path.into() })
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        write_atomically(&self.path.join(name), bytes.as_ref())
+    }
+
+    /// Removes the summary, which marks a run as finished.
+    pub(crate) fn reopen(&self) -> Result<()> {
+        let path = self.path.join(Self::SUMMARY);
+        if path.exists() { fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause)) } else { Ok(()) }
+    }
+
+    pub(crate) fn save_recipe(&self, recipe: &Recipe) -> Result<()> {
+        self.write(Self::RECIPE, recipe.to_string())
+    }
+
+    pub(crate) fn save_checkpoint(&self, standing: &Standing, state: &[&mut [u8]]) -> Result<()> {
+        self.write(CHECKPOINT, Checkpoint::to_bytes(standing, state))
+    }
+
+    /// `None` if the run was stopped before its first checkpoint.
+    pub(crate) fn checkpoint(&self) -> Result<Option<Checkpoint>> {
+        let path = self.path.join(CHECKPOINT);
+        match (path.exists(), self.path.join(MODEL).exists()) {
+            (true, _) => Checkpoint::from_bytes(&read_bytes(&path, LARGEST_CHECKPOINT)?).map(Some).map_err(|e| e.at(path.display())),
+            (false, false) => Ok(None),
+            (false, true) => refuse!("{} is missing; restore it, or repeat the run from its recipe.toml", path.display()),
+        }
+    }
+
+    pub(crate) fn save_results(&self, model: &Model, curve: &[Point], chart: &str) -> Result<()> {
+        self.write(MODEL, model.to_bytes())?;
+        self.write("curve.csv", to_csv(curve))?;
+        self.write("curve.svg", chart)?;
+        self.write("curve.png", to_png(chart)?)
+    }
+}

@@ -1,0 +1,59 @@
+//! Everything that goes to disk: models, run folders, checkpoints, charts and events.
+
+mod board_picture;
+mod chart;
+mod checkpoint;
+mod curve;
+mod events;
+mod folder;
+mod game_log;
+mod model_file;
+mod plot;
+mod svg;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+pub(crate) use board_picture::board_svg;
+pub(crate) use chart::{comparison_svg, run_svg};
+pub(crate) use checkpoint::{Checkpoint, Standing};
+pub(crate) use curve::{Point, Skill, csv_field};
+pub(crate) use events::Events;
+pub(crate) use folder::{RunFolder, claim_folder, fresh_folder};
+pub(crate) use game_log::GameLog;
+pub(crate) use svg::save_picture;
+
+/// Replaces a file so that a crash leaves the old one or the new one, never a part.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        // A pipe or a device must not be replaced.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let partial = partial_path(path);
+        let mut file = File::create(&partial)?;
+        let written = file.write_all(bytes).and_then(|()| file.sync_data());
+        drop(file);
+        written.and_then(|()| fs::rename(&partial, path)).inspect_err(|_| drop(fs::remove_file(&partial)))
+    };
+    write().map_err(|cause| Error::io("write", path, cause))
+}
+
+/// Fails now if [`write_atomically`] is sure to fail later, so that no work is lost.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    let check = || match path.metadata() {
+        Ok(found) if found.is_dir() => Err(std::io::ErrorKind::IsADirectory.into()),
+        Ok(found) if !found.is_file() => Ok(()),
+        _ => File::create(partial_path(path)).map(drop).and_then(|()| fs::remove_file(partial_path(path))),
+    };
+    check().map_err(|cause| Error::io("write", path, cause))
+}
+
+fn partial_path(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.partial", path.file_name().unwrap_or_default().display()))
+}

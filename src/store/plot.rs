@@ -1,0 +1,125 @@
+//! One panel of a chart: axes, a legend, and series against games played.
+
+use super::svg::{Anchor, FAINT_INK, INK, Svg};
+use crate::text::grouped;
+
+const GRID: &str = "#e3e3e3";
+/// The room around the plotting area.
+const LEFT: f64 = 78.0;
+const RIGHT: f64 = 40.0;
+const TOP: f64 = 34.0;
+const BOTTOM: f64 = 56.0;
+const LEGEND_ROW: f64 = 22.0;
+
+pub(super) struct Panel {
+    pub title: String,
+    pub y_label: String,
+    /// Whether values are shares from 0 to 1; if not, they are counts.
+    pub in_percent: bool,
+    pub series: Vec<Series>,
+}
+
+pub(super) struct Series {
+    pub name: String,
+    pub colour: &'static str,
+    pub mark: Mark,
+}
+
+pub(super) enum Mark {
+    /// Games and value, with SVG's pattern of dashes, and a band of games, low and high.
+    Line { points: Vec<[f64; 2]>, dashes: &'static str, band: Vec<[f64; 3]> },
+    /// First game, last game, low and high.
+    Bars(Vec<[f64; 4]>),
+}
+
+/// A round step that cuts `0..=top` into at most `most` parts.
+fn round_step(top: f64, most: f64) -> f64 {
+    let steps = (0..12).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    steps.into_iter().find(|step| top / step <= most).unwrap_or(top)
+}
+
+fn ticks(top: f64, step: f64) -> impl Iterator<Item = f64> {
+    (0..=(top / step + 1e-9) as usize).map(move |index| index as f64 * step)
+}
+
+impl Panel {
+    pub(super) fn draw(&self, svg: &mut Svg, [x, y, width, height]: [f64; 4], games: f64) {
+        let (left, right) = (x + LEFT, x + width - RIGHT);
+        svg.text([left, y + 20.0], Anchor::Start, 16.0, INK, &self.title);
+        let (top, bottom) = (self.draw_legend(svg, left, right, y + TOP) + 6.0, y + height - BOTTOM);
+        let y_step = if self.in_percent { 0.25 } else { round_step(self.highest(), 5.0) };
+        let y_top = if self.in_percent { 1.0 } else { (self.highest() / y_step).ceil() * y_step };
+        let to_x = |value: f64| left + (right - left) * value / games;
+        let to_y = |value: f64| bottom - (bottom - top) * (value / y_top).clamp(0.0, 1.0);
+
+        for tick in ticks(y_top, y_step) {
+            svg.rectangle([left - 5.0, to_y(tick), right - left + 5.0, 1.0], GRID);
+            let label = if self.in_percent { format!("{:.0}%", tick * 100.0) } else { grouped(tick as u64) };
+            svg.text([left - 9.0, to_y(tick) + 5.0], Anchor::End, 13.0, FAINT_INK, &label);
+        }
+        for tick in ticks(games, round_step(games, ((right - left) / 100.0).floor())) {
+            svg.rectangle([to_x(tick), bottom, 1.0, 6.0], FAINT_INK);
+            svg.text([to_x(tick), bottom + 22.0], Anchor::Middle, 13.0, FAINT_INK, &grouped(tick as u64));
+        }
+        svg.rectangle([left, bottom, right - left, 1.0], FAINT_INK);
+        svg.text([left.midpoint(right), bottom + 44.0], Anchor::Middle, 14.0, INK, "Games played");
+        svg.text([x + 20.0, top.midpoint(bottom)], Anchor::Upright, 14.0, INK, &self.y_label);
+
+        let place = |[games, value]: [f64; 2]| format!("{:.1},{:.1} ", to_x(games), to_y(value));
+        for Series { colour, mark, .. } in &self.series {
+            match mark {
+                Mark::Bars(bars) => {
+                    for &[first, last, low, high] in bars {
+                        let [x, end, y, base] = [to_x(first), to_x(last), to_y(high), to_y(low)].map(f64::round);
+                        let gap = if end - x >= 12.0 { 2.0 } else { 0.0 };
+                        if end > x && base > y {
+                            svg.rectangle([x, y, end - x - gap, base - y], colour);
+                        }
+                    }
+                }
+                Mark::Line { points, dashes, band } => {
+                    if !band.is_empty() {
+                        let upper = band.iter().map(|&[games, _, high]| [games, high]);
+                        let outline: String = upper.chain(band.iter().rev().map(|&[games, low, _]| [games, low])).map(place).collect();
+                        svg.add(format!(r#"<polygon points="{outline}" fill="{colour}" fill-opacity="0.2"/>"#));
+                    }
+                    svg.add(polyline(&points.iter().copied().map(place).collect::<String>(), colour, dashes));
+                }
+            }
+        }
+    }
+
+    fn highest(&self) -> f64 {
+        let highest = |series: &Series| match &series.mark {
+            Mark::Line { points, .. } => points.iter().map(|point| point[1]).fold(1.0, f64::max),
+            Mark::Bars(bars) => bars.iter().map(|bar| bar[3]).fold(1.0, f64::max),
+        };
+        self.series.iter().map(highest).fold(1.0, f64::max)
+    }
+
+    /// Returns where the legend ends.
+    fn draw_legend(&self, svg: &mut Svg, left: f64, right: f64, top: f64) -> f64 {
+        let (mut x, mut y) = (left, top);
+        for series in &self.series {
+            let width = 44.0 + 7.0 * series.name.chars().count() as f64;
+            if x > left && x + width > right + RIGHT {
+                (x, y) = (left, y + LEGEND_ROW);
+            }
+            match series.mark {
+                Mark::Bars(_) => svg.rectangle([x, y, 22.0, 13.0], series.colour),
+                Mark::Line { dashes, .. } => {
+                    svg.add(polyline(&format!("{x},{0} {1},{0}", y + 7.0, x + 22.0), series.colour, dashes));
+                }
+            }
+            svg.text([x + 28.0, y + 11.0], Anchor::Start, 13.0, INK, &series.name);
+            x += width;
+        }
+        y + LEGEND_ROW
+    }
+}
+
+fn polyline(points: &str, colour: &str, dashes: &str) -> String {
+    format!(
+        r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2.2" stroke-linejoin="round" stroke-dasharray="{dashes}"/>"#
+    )
+}
