@@ -1,10 +1,12 @@
 //! The built-in games.
 
+pub(crate) mod connect4;
 pub(crate) mod mnk;
 mod picture;
 
 use crate::game::{Game, Side};
 
+pub(crate) use connect4::Connect4;
 pub(crate) use mnk::Mnk;
 pub(crate) use picture::{Cell, Picture, Piece, Style};
 

@@ -1,0 +1,281 @@
+//! Connect Four, on any board of up to 9 columns and 64 cells.
+//!
+//! Rule choices: a line of more than four wins too; X begins; the game is drawn only when the board
+//! is full, and a line on the last free cell is a win; moves are listed from the left.
+
+/// Evaluates `$body` with the game's shape. The standard one is a constant, so that its masks and
+/// shifts are compiled in.
+macro_rules! with_shape {
+    ($game:expr, |$shape:ident| $body:expr) => {
+        if $game.shape.is_standard() {
+            let $shape = &$crate::games::connect4::Shape::STANDARD;
+            $body
+        } else {
+            let $shape = &$game.shape;
+            $body
+        }
+    };
+}
+
+mod features;
+mod notation;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use super::{Cell, Look, Picture, Piece, Style};
+use crate::error::{Error, Result, refuse};
+use crate::game::{Game, Outcome, Side, ones};
+use crate::random::share_of;
+
+pub(crate) use shape::{MAX_WIDTH, Shape};
+
+pub(crate) struct Connect4 {
+    shape: Shape,
+}
+
+/// Two sets of cells, laid out by the game's [`Shape`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    /// The stones of the side that just moved.
+    pub moved: u64,
+    /// The stones of the side to move.
+    pub to_move: u64,
+}
+
+impl Position {
+    #[inline(always)]
+    pub(crate) fn taken(self) -> u64 {
+        self.moved | self.to_move
+    }
+
+    /// The position with a stone of the side to move on `cell`, which is one bit.
+    #[inline(always)]
+    pub(crate) fn with(self, cell: u64) -> Self {
+        Self { moved: self.to_move | cell, to_move: self.moved }
+    }
+}
+
+impl Connect4 {
+    pub(crate) fn new(width: usize, height: usize) -> Result<Self> {
+        if !(1..=MAX_WIDTH).contains(&width) {
+            refuse!("a board cannot have {width} columns; choose 1 to {MAX_WIDTH}");
+        }
+        let tallest = 64 / width;
+        if !(1..=tallest).contains(&height) {
+            refuse!(
+                "a board of {width} by {height} must have 1 to 64 cells; choose 1 to {tallest} rows"
+            );
+        }
+        Ok(Self { shape: Shape::new(width, height) })
+    }
+
+    pub(crate) fn standard() -> Self {
+        Self { shape: Shape::STANDARD }
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The lowest empty cell of each column.
+    #[inline]
+    pub(super) fn playable_cells(&self, position: Position) -> u64 {
+        self.shape.playable(position.taken())
+    }
+
+    /// The empty cells, playable or not, where one side's `stones` would complete a line.
+    #[inline]
+    pub(super) fn winning_cells(&self, position: Position, stones: u64) -> u64 {
+        with_shape!(self, |shape| shape.winning(stones, position.taken()))
+    }
+
+    /// Hands over the columns of `cells`, which has at most one cell in each, from the left.
+    #[inline]
+    fn each_column(&self, cells: u64, mut each: impl FnMut(u8)) {
+        ones(cells).for_each(|cell| each(self.column_of(cell)));
+    }
+
+    #[inline]
+    fn column_of(&self, cell: usize) -> u8 {
+        with_shape!(self, |shape| cell as u8 / shape.stride as u8)
+    }
+}
+
+impl Game for Connect4 {
+    type Position = Position;
+    /// The column, from zero.
+    type Move = u8;
+
+    fn name(&self) -> String {
+        match self.shape.is_standard() {
+            true => "connect4".into(),
+            false => format!("connect4:{}x{}", self.shape.width, self.shape.height),
+        }
+    }
+
+    fn start(&self) -> Position {
+        Position { moved: 0, to_move: 0 }
+    }
+
+    #[inline]
+    fn turn(&self, position: Position) -> Side {
+        if position.taken().count_ones().is_multiple_of(2) { Side::First } else { Side::Second }
+    }
+
+    #[inline]
+    fn moves(&self, position: Position, each: impl FnMut(u8)) {
+        self.each_column(self.playable_cells(position), each);
+    }
+
+    #[inline]
+    fn after(&self, position: Position, column: u8) -> Position {
+        position.with(self.playable_cells(position) & self.shape.column(column.into()))
+    }
+
+    #[inline]
+    fn outcome(&self, position: Position) -> Option<Outcome> {
+        if with_shape!(self, |shape| shape.has_line(position.moved)) {
+            return Some(Outcome::Won(!self.turn(position)));
+        }
+        (position.taken() == self.shape.board).then_some(Outcome::Drawn)
+    }
+
+    fn feature_count(&self) -> usize {
+        features::count(self)
+    }
+
+    #[inline]
+    fn features(&self, position: Position, words: &mut [u64]) {
+        features::fill(self, position, words);
+    }
+
+    fn write_position(&self, position: Position) -> String {
+        notation::write_position(self, position)
+    }
+
+    fn read_position(&self, text: &str) -> Result<Position, Error> {
+        notation::read_line(self, text).map(|(position, _)| position)
+    }
+
+    fn write_move(&self, _: Position, column: u8) -> String {
+        notation::write_line(&[column])
+    }
+
+    fn read_move(&self, position: Position, text: &str) -> Result<u8, Error> {
+        notation::read_move(self, position, text)
+    }
+
+    fn symmetries(&self) -> usize {
+        2
+    }
+
+    #[inline]
+    fn mirror(&self, position: Position, symmetry: usize) -> Position {
+        if symmetry == 0 {
+            return position;
+        }
+        with_shape!(self, |shape| Position {
+            moved: shape.mirror(position.moved),
+            to_move: shape.mirror(position.to_move),
+        })
+    }
+
+    #[inline]
+    fn canonical(&self, position: Position) -> Position {
+        position.min(self.mirror(position, 1))
+    }
+
+    #[inline]
+    fn can_win_now(&self, position: Position) -> bool {
+        self.winning_cells(position, position.to_move) & self.playable_cells(position) != 0
+    }
+
+    /// Exactly the moves that do not lose at once, from the centre outwards.
+    #[inline]
+    fn safe_moves(&self, position: Position, mut each: impl FnMut(u8)) {
+        let threats = self.winning_cells(position, position.moved);
+        let safe = self.shape.safe(self.playable_cells(position), threats);
+        for column in (0..self.shape.width).map(|rank| self.shape.central_column(rank)) {
+            if self.shape.stack(safe, column) != 0 {
+                each(column as u8);
+            }
+        }
+    }
+
+    /// The first rule that offers a move: win; block; get one short of a line; anything.
+    #[inline]
+    fn hard_moves(&self, position: Position, each: impl FnMut(u8)) {
+        let (Position { moved, to_move }, playable) = (position, self.playable_cells(position));
+        let offered = |cells: u64| (cells & playable != 0).then_some(cells & playable);
+        let cells = offered(self.winning_cells(position, to_move))
+            .or_else(|| offered(self.winning_cells(position, moved)))
+            .or_else(|| offered(with_shape!(self, |shape| shape.promising(to_move, moved))));
+        self.each_column(cells.unwrap_or(playable), each);
+    }
+
+    #[inline]
+    fn random_move(&self, position: Position, bits: u64) -> u8 {
+        let top = self.shape.bottom << (self.shape.height - 1);
+        if position.taken() & top == 0 {
+            return share_of(bits, self.shape.width) as u8;
+        }
+        let open = top & !position.taken();
+        let chosen = ones(open).nth(share_of(bits, open.count_ones() as usize));
+        self.column_of(chosen.expect("an open position has an open column"))
+    }
+
+    #[inline]
+    fn cells(&self) -> usize {
+        self.shape.cells()
+    }
+
+    /// Column by column from the bottom left.
+    #[inline]
+    fn marks(&self, position: Position) -> [u64; 2] {
+        with_shape!(self, |shape| [shape.dense(position.moved), shape.dense(position.to_move)])
+    }
+}
+
+impl Look<Connect4> for Connect4 {
+    fn side_name(&self, side: Side) -> &'static str {
+        match side {
+            Side::First => "X",
+            Side::Second => "O",
+        }
+    }
+
+    fn move_help(&self) -> &'static str {
+        "type a column's number, counting from 1 on the left"
+    }
+
+    fn picture(&self, position: Position) -> Option<Picture> {
+        let (Shape { width, height, .. }, turn) = (self.shape, self.turn(position));
+        let cell = |index: usize| {
+            let (column, row) = (index % width, height - 1 - index / width);
+            let holds = |stones| self.shape.stack(stones, column) >> row & 1 == 1;
+            let owner = holds(position.to_move).then_some(turn);
+            let owner = owner.or(holds(position.moved).then_some(!turn));
+            Cell {
+                name: Some(self.write_move(position, column as u8)),
+                piece: owner.map(|side| Piece { side: side as u8, king: false }),
+            }
+        };
+        let cells = (0..self.cells()).map(cell).collect();
+        Some(Picture { style: Style::Discs, columns: width, rows: height, cells })
+    }
+
+    fn path(&self, position: Position, column: u8) -> Vec<usize> {
+        let empty_cells = self.shape.stack(!position.taken(), column.into()).count_ones() as usize;
+        vec![(empty_cells - 1) * self.shape.width + usize::from(column)]
+    }
+
+    fn moves_in(&self, text: &str) -> Option<Vec<u8>> {
+        notation::read_line(self, text).ok().map(|(_, moves)| moves)
+    }
+
+    fn write_line(&self, moves: &[u8]) -> Option<String> {
+        Some(notation::write_line(moves))
+    }
+}

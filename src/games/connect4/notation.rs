@@ -1,0 +1,112 @@
+//! Positions as the moves so far, and moves as columns counted from one.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::{Connect4, MAX_WIDTH, Position, Shape};
+use crate::error::{Result, quote, refuse};
+use crate::game::{Game, Outcome};
+use crate::games::Look;
+
+const START: &str = "start";
+
+pub(super) fn write_line(moves: &[u8]) -> String {
+    match moves {
+        [] => START.into(),
+        _ => moves.iter().map(|column| char::from(b'1' + column)).collect(),
+    }
+}
+
+/// A position does not remember its moves, so this writes one order that leads to it.
+pub(super) fn write_position(game: &Connect4, position: Position) -> String {
+    let mut moves = Vec::new();
+    let found = retrace(&game.shape, position, &mut FxHashSet::default(), &mut moves);
+    debug_assert!(found, "every position comes from legal moves");
+    write_line(&moves)
+}
+
+/// Takes stones back until the board is empty, and then lists them in the order of play.
+/// Remembering the dead ends bounds the work: no set of column heights is tried twice.
+fn retrace(
+    shape: &Shape,
+    position: Position,
+    dead_ends: &mut FxHashSet<u64>,
+    moves: &mut Vec<u8>,
+) -> bool {
+    let taken = position.taken();
+    if taken == 0 {
+        return true;
+    }
+    // The tallest column goes first, which keeps the most columns to choose from.
+    let mut columns: [usize; MAX_WIDTH] = std::array::from_fn(|column| column);
+    let columns = &mut columns[..shape.width];
+    columns.sort_unstable_by_key(|&column| Reverse((shape.stack(taken, column), column)));
+    for &mut column in columns {
+        let stack = taken & shape.column(column);
+        let last = stack & !(stack >> 1) & position.moved;
+        let before = Position { moved: position.to_move, to_move: position.moved ^ last };
+        if last != 0
+            && !shape.has_line(before.to_move)
+            && !dead_ends.contains(&before.taken())
+            && retrace(shape, before, dead_ends, moves)
+        {
+            moves.push(column as u8);
+            return true;
+        }
+    }
+    dead_ends.insert(taken);
+    false
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ",;[](){}'\"".contains(c)
+}
+
+/// The position that a text leads to, and the moves that lead there.
+pub(super) fn read_line(game: &Connect4, text: &str) -> Result<(Position, Vec<u8>)> {
+    let (mut position, mut moves) = (game.start(), Vec::new());
+    if text.trim_matches(is_separator).eq_ignore_ascii_case(START) {
+        return Ok((position, moves));
+    }
+    for sign in text.chars().filter(|&c| !is_separator(c)) {
+        let Some(number) = sign.to_digit(10) else {
+            refuse!(
+                "{} is not a column; write the columns played so far, each 1 to {}, or `{START}`",
+                quote(&sign.to_string()),
+                game.shape.width
+            );
+        };
+        let column = open_column(game, position, number as usize)
+            .map_err(|error| error.at(format!("move {}", moves.len() + 1)))?;
+        position = game.after(position, column);
+        moves.push(column);
+    }
+    Ok((position, moves))
+}
+
+pub(super) fn read_move(game: &Connect4, position: Position, text: &str) -> Result<u8> {
+    match text.trim_matches(|c| is_separator(c) || c == '.').parse() {
+        Ok(number) => open_column(game, position, number),
+        Err(_) => refuse!("{} is not a move; {}", quote(text), game.move_help()),
+    }
+}
+
+/// The move into the column that people call `number`, if it is legal.
+fn open_column(game: &Connect4, position: Position, number: usize) -> Result<u8> {
+    let width = game.shape.width;
+    match game.outcome(position) {
+        Some(Outcome::Won(side)) => {
+            refuse!("the game is over, as {} has four in a row; stop there", game.side_name(side))
+        }
+        Some(Outcome::Drawn) => refuse!("the game is over, as the board is full; stop there"),
+        None if number == 0 => refuse!("there is no column 0; columns count from 1 to {width}"),
+        None if number > width => {
+            refuse!("column {number} is off the board; columns are 1 to {width}")
+        }
+        None if game.shape.stack(game.playable_cells(position), number - 1) == 0 => {
+            refuse!("column {number} is full; choose another")
+        }
+        None => Ok(number as u8 - 1),
+    }
+}
