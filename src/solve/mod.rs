@@ -1,7 +1,13 @@
 //! Exact solvers. They judge players, and never teach one.
 
+mod connect4;
+mod general;
+
 use crate::error::Result;
 use crate::game::{Game, Verdict};
+
+pub(crate) use connect4::Connect4Solver;
+pub(crate) use general::GeneralSolver;
 
 /// Asked every few milliseconds of work, with the nodes visited so far. An error ends the search.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64) -> Result<()>;

@@ -26,6 +26,8 @@ pub(crate) struct Shape {
     pub board: u64,
     /// The lowest row.
     pub bottom: u64,
+    /// The top row, and every second row below it.
+    pub top_parity: u64,
     /// Up, across, and the two diagonals.
     directions: [Direction; 4],
 }
@@ -84,7 +86,9 @@ impl Shape {
             direction(stride + 1, block(stride, columns, rows)),
             direction(stride - 1, block(stride, columns, rows) << 3),
         ];
-        Self { width, height, stride, board, bottom: block(stride, width, 1), directions }
+        let bottom = block(stride, width, 1);
+        let top_parity = bottom * (0xaaaa_aaaa_aaaa_aaaa >> (64 - height));
+        Self { width, height, stride, board, bottom, top_parity, directions }
     }
 
     #[inline(always)]
@@ -128,6 +132,26 @@ impl Shape {
         cells << 1 & self.board & !self.bottom
     }
 
+    /// All the cells higher up than one of `cells`. It needs the spare bits.
+    #[inline(always)]
+    pub(crate) fn all_above(&self, cells: u64) -> u64 {
+        // A borrow runs up each column as far as its lowest bit, which is the spare one at worst.
+        let stops = cells | self.bottom << self.height;
+        !(stops ^ stops.wrapping_sub(self.bottom)) & self.board
+    }
+
+    /// The whole columns that hold one of `cells`. It needs the spare bits.
+    #[inline(always)]
+    pub(crate) fn columns_of(&self, cells: u64) -> u64 {
+        let carries = cells.wrapping_add(self.board) & !self.board;
+        carries.wrapping_sub(carries >> self.height)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_spare_bits(&self) -> bool {
+        self.stride > self.height
+    }
+
     #[inline(always)]
     pub(crate) fn has_line(&self, stones: u64) -> bool {
         let [up, across, rising, falling] = self.directions;
@@ -143,6 +167,16 @@ impl Shape {
         let upright = (stones & stones >> 1 & stones >> 2 & up.starts) << 3;
         let slanted = rising.completing(stones) | falling.completing(stones);
         (upright | across.completing(stones) | slanted) & !taken
+    }
+
+    /// Whether `stones` hold a line that does not rest, cell for cell, on a line of `others`.
+    #[inline(always)]
+    pub(crate) fn has_first_line(&self, stones: u64, others: u64) -> bool {
+        let first = |direction: Direction| {
+            direction.lines_in(stones) & !self.above(direction.lines_in(others))
+        };
+        let [up, across, rising, falling] = self.directions;
+        up.lines_in(stones) | first(across) | first(rising) | first(falling) != 0
     }
 
     /// The cells of the lines that hold at least two of `stones` and none of `others`.

@@ -1,0 +1,171 @@
+//! The bounds on scores found so far. An entry holds its whole key, so a look-up is never wrong.
+
+use std::marker::PhantomData;
+use std::ops::{BitOr, Neg, Shl, Shr};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use crate::error::{Error, Result};
+use crate::random::share_of;
+
+const FIRST_BYTES: usize = 1 << 18;
+const GROWTH: usize = 4;
+
+/// An entry is one word. From the top: the key, 3 bits of effort, and 6 bits for each bound.
+const KEY_SHIFT: u32 = 15;
+const EFFORT_SHIFT: u32 = 12;
+/// Bounds are stored as distances from the widest ones, so that zero bits claim nothing.
+const WIDEST: i32 = 32;
+
+pub(super) trait Word:
+    Pod + Ord + From<u32> + Shl<u32, Output = Self> + Shr<u32, Output = Self> + BitOr<Output = Self>
+{
+    fn low_bits(self) -> u64;
+}
+
+impl Word for u64 {
+    #[inline(always)]
+    fn low_bits(self) -> u64 {
+        self
+    }
+}
+
+impl Word for u128 {
+    #[inline(always)]
+    fn low_bits(self) -> u64 {
+        self as u64
+    }
+}
+
+/// The score is at least `lower` and at most `upper`.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub lower: i32,
+    pub upper: i32,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub(super) fn at_least(lower: i32) -> Self {
+        Self { lower, upper: WIDEST }
+    }
+
+    #[inline(always)]
+    pub(super) fn at_most(upper: i32) -> Self {
+        Self { lower: -WIDEST, upper }
+    }
+
+    #[inline(always)]
+    fn pack(self) -> u32 {
+        ((self.lower + WIDEST) << 6 | (WIDEST - self.upper)) as u32
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u64) -> Self {
+        Self { lower: (bits >> 6 & 63) as i32 - WIDEST, upper: WIDEST - (bits & 63) as i32 }
+    }
+}
+
+/// The same bounds for the other side.
+impl Neg for Bounds {
+    type Output = Bounds;
+
+    #[inline(always)]
+    fn neg(self) -> Bounds {
+        Bounds { lower: -self.upper, upper: -self.lower }
+    }
+}
+
+/// Buckets of two entries: the costliest to find, then the latest.
+pub(super) struct Table<W> {
+    /// Mapped and not allocated, so as to ask for huge pages: look-ups land all over it.
+    memory: Option<MmapMut>,
+    most_bytes: usize,
+    stores: usize,
+    word: PhantomData<W>,
+}
+
+impl<W: Word> Table<W> {
+    pub(super) fn new(most_bytes: usize) -> Self {
+        let most_bytes = 1 << most_bytes.max(size_of::<[W; 2]>()).ilog2();
+        Self { memory: None, most_bytes, stores: 0, word: PhantomData }
+    }
+
+    /// Makes the table, or a larger one once it is crowded. A small table stays in the cache.
+    pub(super) fn make_room(&mut self) -> Result<()> {
+        let bytes = size_of_val(self.buckets());
+        if bytes == self.most_bytes || self.stores < 2 * self.buckets().len() {
+            return Ok(());
+        }
+        let bytes = (bytes * GROWTH).max(FIRST_BYTES).min(self.most_bytes);
+        let memory = MmapMut::map_anon(bytes).map_err(|cause| {
+            Error::limit(format!("no room for the solver's table: {cause}; free some memory"))
+        })?;
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        if let Some(old) = self.memory.replace(memory) {
+            let entries = bytemuck::cast_slice::<u8, W>(&old).iter();
+            entries.filter(|&&entry| entry != W::zeroed()).for_each(|&entry| self.place(entry));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[[W; 2]] {
+        self.memory.as_deref().map_or(&[], bytemuck::cast_slice)
+    }
+
+    #[inline(always)]
+    fn index(&self, key: W) -> usize {
+        let folded = key.low_bits() ^ (key >> 32 >> 32).low_bits();
+        share_of(folded.wrapping_mul(0x9e37_79b9_7f4a_7c15), self.buckets().len())
+    }
+
+    /// Starts to fetch a key's bucket, since waiting for memory is most of a look-up.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: W) {
+        let bucket = &self.buckets()[self.index(key)];
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+                std::ptr::from_ref(bucket).cast(),
+            );
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        std::hint::black_box(*bucket);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, key: W) -> Bounds {
+        let [first, second] = self.buckets()[self.index(key)];
+        let bits = |entry: W| entry.low_bits() * u64::from(entry >> KEY_SHIFT == key);
+        Bounds::unpack(bits(first) | bits(second))
+    }
+
+    /// Adds bounds that took `nodes` to find to those that are known.
+    #[inline(always)]
+    pub(super) fn put(&mut self, key: W, found: Bounds, nodes: u64) {
+        let known = self.get(key);
+        let bounds =
+            Bounds { lower: known.lower.max(found.lower), upper: known.upper.min(found.upper) };
+        let effort = ((nodes | 1).ilog2() / 2).min(7);
+        self.place(key << KEY_SHIFT | W::from(effort << EFFORT_SHIFT | bounds.pack()));
+        self.stores += 1;
+    }
+
+    #[inline(always)]
+    fn place(&mut self, entry: W) {
+        let index = self.index(entry >> KEY_SHIFT);
+        let Some(memory) = &mut self.memory else { return };
+        let [first, second] = &mut bytemuck::cast_slice_mut::<u8, [W; 2]>(memory)[index];
+        let effort = |entry: W| entry.low_bits() >> EFFORT_SHIFT & 7;
+        if *first >> KEY_SHIFT == entry >> KEY_SHIFT {
+            *first = entry;
+        } else if effort(entry) >= effort(*first) {
+            *second = std::mem::replace(first, entry);
+        } else {
+            *second = entry;
+        }
+    }
+}
