@@ -60,6 +60,10 @@ impl Error {
         Self { kind: ErrorKind::Io, message }
     }
 
+    pub(crate) fn and(self, remedy: impl Display) -> Self {
+        Self { message: format!("{}; {remedy}", self.message), ..self }
+    }
+
     /// Says where the error arose: a file, a line or an argument.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

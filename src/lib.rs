@@ -1,19 +1,67 @@
-//! Trains a neural network to play a board game, and proves how good it is.
-#![allow(dead_code, unused_imports)]
+//! Trains a neural network to play a board game in seconds, and proves how good it is.
+//!
+//! An [`Arena`] does everything for one game. This trains a tic-tac-toe player, and asks it for a move:
+//!
+//! ```
+//! use afterstate::{Arena, Model};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let arena = Arena::new("tictactoe")?;
+//! let run = arena.train(&arena.recipe("quick")?, &folder)?;
+//! assert_eq!(run.grade.unbeatable, Some(true));
+//!
+//! let mut agent = arena.agent_from_model(&Model::load(&run.folder)?, "")?;
+//! assert_eq!(arena.choose(&mut agent, &arena.board("X../.../...")?)?, "1,1");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A player of your own is a closure, and its grade shows how to beat it:
+//!
+//! ```
+//! let arena = afterstate::Arena::new("tictactoe")?;
+//! let first_free = arena.agent_from_fn("first free cell", |board| Ok(board.moves().remove(0)));
+//!
+//! let mut board = arena.start();
+//! for played in arena.grade(&first_free)?.losing_line.unwrap() {
+//!     board.play(&played)?;
+//! }
+//! assert!(matches!(board.outcome(), Some(afterstate::Outcome::Won(_))));
+//! # Ok::<(), afterstate::Error>(())
+//! ```
+//!
+//! To add a game, implement [`Game`] and pass it to [`Arena::from_game`].
 
+// Some jobs of the arena are reached only from the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod arena;
+#[cfg(feature = "cli")]
+mod cli;
 mod error;
 mod game;
 mod games;
 mod job;
+mod judge;
 mod learn;
 mod model;
 mod net;
 mod players;
 mod random;
 mod solve;
+mod store;
 #[cfg(test)]
 mod testing;
 mod text;
 
+pub use arena::{
+    Agent, Analysis, Arena, Board, Comparison, ComparisonRow, Grade, Mistake, MoveScore, Run,
+    Solution,
+};
+#[cfg(feature = "cli")]
+pub use cli::run_command;
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Outcome, Side, check_game};
+pub use job::Progress;
+pub use judge::{Against, Estimate, MatchResult, Odds, Seats};
+pub use learn::Recipe;
+pub use model::Model;

@@ -27,11 +27,18 @@ impl Model {
 
     pub(crate) fn check_fits<G: Game>(&self, game: &G) -> Result<()> {
         if self.game != game.name() {
-            refuse!("this model plays {}, not {}; use a model trained on that game", self.game, game.name());
+            refuse!(
+                "this model plays {}, not {}; use a model trained on that game",
+                self.game,
+                game.name()
+            );
         }
         let ((_, needed), found) = (self.encoder.inputs(game)?, self.layers()[0]);
         if found != needed {
-            refuse!("this model has {found} inputs, but {} gives {needed}; train it again", self.game);
+            refuse!(
+                "this model has {found} inputs, but {} gives {needed}; train it again",
+                self.game
+            );
         }
         Ok(())
     }
@@ -67,7 +74,10 @@ impl Encoder {
     pub(crate) fn inputs<G: Game>(self, game: &G) -> Result<(Input, usize)> {
         let count = match (self.encoding, game.cells()) {
             (Encoding::Features, _) => game.feature_count(),
-            (_, 0) => refuse!("{} is not a game of marks on cells; set `encoding` to `features`", game.name()),
+            (_, 0) => refuse!(
+                "{} is not a game of marks on cells; set `encoding` to `features`",
+                game.name()
+            ),
             (Encoding::Numbers, cells) => cells,
             (Encoding::Planes, cells) => 2 * cells,
         };
@@ -119,7 +129,11 @@ pub(crate) struct ModelEvaluator {
 
 impl ModelEvaluator {
     pub(crate) fn new(model: &Model) -> Self {
-        Self { encoder: model.encoder, scorer: Scorer::new(model.frozen.clone()), inputs: Vec::new() }
+        Self {
+            encoder: model.encoder,
+            scorer: Scorer::new(model.frozen.clone()),
+            inputs: Vec::new(),
+        }
     }
 }
 

@@ -18,6 +18,13 @@ impl<G: Game> History<G> {
         Self { positions: vec![(start, 0)], moves: Vec::new() }
     }
 
+    /// The game of these legal moves.
+    pub(crate) fn of(game: &G, start: G::Position, moves: &[G::Move]) -> Self {
+        let mut history = Self::new(start);
+        moves.iter().for_each(|&played| history.play(game, played));
+        history
+    }
+
     /// Begins another game in the same memory.
     pub(crate) fn restart(&mut self, start: G::Position) {
         self.positions.clear();

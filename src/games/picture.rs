@@ -45,25 +45,44 @@ impl Picture {
                 (_, None, _) => String::new(),
                 (Style::Checkers, Some(name), None) => format!("{name:>2}·"),
                 (Style::Checkers, Some(name), Some(Piece { side, king })) => {
-                    format!("{name:>2}{}", [["b", "B"], ["w", "W"]][usize::from(*side)][usize::from(*king)])
+                    format!(
+                        "{name:>2}{}",
+                        [["b", "B"], ["w", "W"]][usize::from(*side)][usize::from(*king)]
+                    )
                 }
                 (_, _, Some(piece)) => ["X", "O"][usize::from(piece.side)].into(),
                 (_, _, None) => note.unwrap_or(".".into()),
             }
         };
-        let signs: Vec<_> = self.cells.iter().enumerate().map(|(index, cell)| sign(index, cell)).collect();
+        let signs: Vec<_> =
+            self.cells.iter().enumerate().map(|(index, cell)| sign(index, cell)).collect();
         let numbers = 0..self.columns.max(self.rows);
-        let width = signs.iter().map(|sign| sign.chars().count()).chain(numbers.map(|n| n.to_string().len())).max().unwrap_or(1);
-        let heading = |first: usize| (0..self.columns).map(|column| format!(" {:^width$} ", first + column)).collect::<String>();
+        let width = signs
+            .iter()
+            .map(|sign| sign.chars().count())
+            .chain(numbers.map(|n| n.to_string().len()))
+            .max()
+            .unwrap_or(1);
+        let heading = |first: usize| {
+            (0..self.columns)
+                .map(|column| format!(" {:^width$} ", first + column))
+                .collect::<String>()
+        };
 
         let mut lines = Vec::new();
         for (row, signs) in signs.chunks(self.columns).enumerate() {
-            let cell = |(column, sign): (usize, &String)| match marked.contains(&(row * self.columns + column)) {
+            let cell = |(column, sign): (usize, &String)| match marked
+                .contains(&(row * self.columns + column))
+            {
                 true => format!("[{sign:^width$}]"),
                 false => format!(" {sign:^width$} "),
             };
             let cells: String = signs.iter().enumerate().map(cell).collect();
-            lines.push(if self.style == Style::Marks { format!("{row:>2} {cells}") } else { format!("|{cells}|") });
+            lines.push(if self.style == Style::Marks {
+                format!("{row:>2} {cells}")
+            } else {
+                format!("|{cells}|")
+            });
         }
         match self.style {
             Style::Marks => lines.insert(0, format!("   {}", heading(0))),

@@ -48,7 +48,11 @@ pub struct Against {
 
 impl Odds {
     fn halfway(self, other: Self) -> Self {
-        Self { win: self.win.midpoint(other.win), draw: self.draw.midpoint(other.draw), loss: self.loss.midpoint(other.loss) }
+        Self {
+            win: self.win.midpoint(other.win),
+            draw: self.draw.midpoint(other.draw),
+            loss: self.loss.midpoint(other.loss),
+        }
     }
 }
 
@@ -90,26 +94,38 @@ impl<G: Game> Examiner<G> {
     pub(crate) fn ask(&self, game: &G, player: &Maker<G>, job: &Job) -> Result<Policy> {
         let (tree, quiet) = (&self.tree, job.part());
         let tasks = tree.positions.len().div_ceil(POSITIONS_IN_A_TASK);
-        let parts = job.map(tasks, || player(), |player, task| {
-            job.report(Some(task as f64 / tasks as f64), || "grading every position".into());
-            let (mut history, mut part) = (History::new(game.start()), Vec::new());
-            let random = &mut Random::new(job.seed, Purpose::Move, task as u64);
-            for &position in tree.positions[task * POSITIONS_IN_A_TASK..].iter().take(POSITIONS_IN_A_TASK) {
-                if game.outcome(position).is_none() {
-                    history.restart(position);
-                    let picks = player.candidates(&mut Turn { game, history: &history, random, job: &quiet })?;
-                    game.moves(position, |m| part.push(picks.contains(&m)));
+        let parts = job.map(
+            tasks,
+            || player(),
+            |player, task| {
+                job.report(Some(task as f64 / tasks as f64), || "grading every position".into());
+                let (mut history, mut part) = (History::new(game.start()), Vec::new());
+                let random = &mut Random::new(job.seed, Purpose::Move, task as u64);
+                for &position in
+                    tree.positions[task * POSITIONS_IN_A_TASK..].iter().take(POSITIONS_IN_A_TASK)
+                {
+                    if game.outcome(position).is_none() {
+                        history.restart(position);
+                        let picks = player.candidates(&mut Turn {
+                            game,
+                            history: &history,
+                            random,
+                            job: &quiet,
+                        })?;
+                        game.moves(position, |m| part.push(picks.contains(&m)));
+                    }
                 }
-            }
-            Ok(part)
-        })?;
+                Ok(part)
+            },
+        )?;
         Ok(Policy(parts.concat()))
     }
 
     /// What [`Examiner::ask`] gives for a blind move selector, with each position scored only once.
     pub(crate) fn select(&self, game: &G, evaluator: &mut impl Evaluator<G>) -> Policy {
         let tree = &self.tree;
-        let scores: Vec<_> = tree.positions.iter().map(|&position| evaluator.score(game, position)).collect();
+        let scores: Vec<_> =
+            tree.positions.iter().map(|&position| evaluator.score(game, position)).collect();
         let by_move: Vec<_> = tree.targets.iter().map(|&target| scores[target as usize]).collect();
         let mut policy = vec![false; by_move.len()];
         for moves in tree.open_positions().map(|position| tree.moves(position)) {
@@ -122,7 +138,8 @@ impl<G: Game> Examiner<G> {
     pub(crate) fn mistakes<'a>(&'a self, policy: &'a Policy) -> impl Iterator<Item = (usize, i8)> {
         let tree = &self.tree;
         tree.open_positions().rev().filter_map(move |position| {
-            let worst = tree.moves(position).filter(|&m| policy.0[m]).map(|m| tree.worth(m)).min()?;
+            let worst =
+                tree.moves(position).filter(|&m| policy.0[m]).map(|m| tree.worth(m)).min()?;
             let lost = tree.verdicts[position] as i8 - worst as i8;
             (lost > 0).then_some((position, lost))
         })
@@ -132,10 +149,14 @@ impl<G: Game> Examiner<G> {
     pub(crate) fn worst_mistakes(&self, game: &G, policy: &Policy, count: usize) -> Vec<Slip<G>> {
         let tree = &self.tree;
         let mut mistakes: Vec<_> = self.mistakes(policy).collect();
-        mistakes.sort_by_key(|&(position, lost)| std::cmp::Reverse((lost, tree.moves(position).len())));
+        mistakes
+            .sort_by_key(|&(position, lost)| std::cmp::Reverse((lost, tree.moves(position).len())));
         let slip = |&(number, _): &(usize, i8)| {
             let (position, moves) = (tree.positions[number], tree.moves(number));
-            let verdicts: Vec<_> = legal_moves(game, position).into_iter().zip(moves.clone().map(|m| tree.worth(m))).collect();
+            let verdicts: Vec<_> = legal_moves(game, position)
+                .into_iter()
+                .zip(moves.clone().map(|m| tree.worth(m)))
+                .collect();
             Slip::find(position, &verdicts, |index| policy.0[moves.start + index])
         };
         mistakes.iter().take(count).filter_map(slip).collect()
@@ -176,22 +197,29 @@ impl<G: Game> Examiner<G> {
 
     /// The player's seat and the moves of a shortest game that holds it below the game's value.
     pub(crate) fn losing_line(&self, game: &G, policy: &Policy) -> Option<(Side, Vec<G::Move>)> {
-        let lines = [Side::First, Side::Second].map(|seat| Some((seat, self.line_against(game, policy, seat)?)));
+        let lines = [Side::First, Side::Second]
+            .map(|seat| Some((seat, self.line_against(game, policy, seat)?)));
         lines.into_iter().flatten().min_by_key(|(_, line)| line.len())
     }
 
     fn line_against(&self, game: &G, policy: &Policy, seat: Side) -> Option<Vec<G::Move>> {
         const UNSEEN: u32 = u32::MAX;
         let tree = &self.tree;
-        let value = if seat == Side::First { tree.verdicts[tree.start()] } else { -tree.verdicts[tree.start()] };
-        let (mut parents, mut queue) = (vec![UNSEEN; tree.positions.len()], VecDeque::from([tree.start()]));
+        let value = if seat == Side::First {
+            tree.verdicts[tree.start()]
+        } else {
+            -tree.verdicts[tree.start()]
+        };
+        let (mut parents, mut queue) =
+            (vec![UNSEEN; tree.positions.len()], VecDeque::from([tree.start()]));
         let mut end = loop {
             let number = queue.pop_front().filter(|_| value > Verdict::Loss)?;
             let position = tree.positions[number];
             if game.outcome(position).is_some_and(|outcome| outcome.verdict(seat) < value) {
                 break number;
             }
-            for played in tree.moves(number).filter(|&m| policy.0[m] || game.turn(position) != seat) {
+            for played in tree.moves(number).filter(|&m| policy.0[m] || game.turn(position) != seat)
+            {
                 let target = tree.targets[played] as usize;
                 if parents[target] == UNSEEN {
                     parents[target] = number as u32;

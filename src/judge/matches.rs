@@ -41,7 +41,10 @@ pub(crate) fn random_opening<G: Game>(game: &G, plies: usize, random: &mut Rando
         let position = history.position();
         moves.clear();
         game.safe_moves(position, |m| moves.push(m));
-        moves.retain(|&m| game.outcome(game.after(position, m)).is_none() && !game.can_win_now(game.after(position, m)));
+        moves.retain(|&m| {
+            game.outcome(game.after(position, m)).is_none()
+                && !game.can_win_now(game.after(position, m))
+        });
         if moves.is_empty() {
             break;
         }
@@ -61,23 +64,34 @@ pub(crate) fn play_match<G: Game, Kept: Send>(
     job: &Job,
 ) -> Result<(MatchResult, Vec<Kept>)> {
     let quiet = job.part();
-    let played = job.map_counting("games", 2 * pairs, || players.map(|maker| maker()), |players, index| {
-        let seat = [Side::First, Side::Second][index % 2];
-        let (mut history, random) = (opening(index / 2), &mut Random::new(job.seed, Purpose::Move, index as u64));
-        loop {
-            if let Some(outcome) = history.outcome(game) {
-                let plies = 0..=history.moves().len();
-                let identity = plies.fold(seat as u64, |all, ply| fingerprint((all, history.position_at(ply))));
-                return Ok((outcome.verdict(seat), identity, keep(index, &history, outcome)));
+    let played = job.map_counting(
+        "games",
+        2 * pairs,
+        || players.map(|maker| maker()),
+        |players, index| {
+            let seat = [Side::First, Side::Second][index % 2];
+            let (mut history, random) =
+                (opening(index / 2), &mut Random::new(job.seed, Purpose::Move, index as u64));
+            loop {
+                if let Some(outcome) = history.outcome(game) {
+                    let plies = 0..=history.moves().len();
+                    let identity = plies
+                        .fold(seat as u64, |all, ply| fingerprint((all, history.position_at(ply))));
+                    return Ok((outcome.verdict(seat), identity, keep(index, &history, outcome)));
+                }
+                let player = &mut players[usize::from(game.turn(history.position()) != seat)];
+                let chosen =
+                    player.choose(&mut Turn { game, history: &history, random, job: &quiet })?;
+                history.play(game, chosen);
             }
-            let player = &mut players[usize::from(game.turn(history.position()) != seat)];
-            let chosen = player.choose(&mut Turn { game, history: &history, random, job: &quiet })?;
-            history.play(game, chosen);
-        }
-    })?;
+        },
+    )?;
 
     let count = |wanted| played.iter().filter(|(verdict, ..)| *verdict == wanted).count();
-    let scores: Vec<_> = played.chunks(2).map(|pair| f64::from(pair[0].0.value() + pair[1].0.value()) / 4.0 + 0.5).collect();
+    let scores: Vec<_> = played
+        .chunks(2)
+        .map(|pair| f64::from(pair[0].0.value() + pair[1].0.value()) / 4.0 + 0.5)
+        .collect();
     let score = mean(&scores);
     let result = MatchResult {
         opponent: String::new(),

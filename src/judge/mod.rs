@@ -13,11 +13,11 @@ use crate::game::{Game, Verdict};
 
 pub use estimate::Estimate;
 pub(crate) use estimate::proportion_interval;
-pub use exact::{Against, Odds, Seats};
 pub(crate) use exact::Examiner;
+pub use exact::{Against, Odds, Seats};
 pub use matches::MatchResult;
 pub(crate) use matches::{play_match, random_opening};
-pub(crate) use review::assess;
+pub(crate) use review::{Assessment, assess};
 pub(crate) use sample::{Labelled, draw_sample, label, mistakes_on};
 pub(crate) use tree::Tree;
 
@@ -39,9 +39,12 @@ impl<G: Game> Slip<G> {
         might_play: impl Fn(usize) -> bool,
     ) -> Option<Self> {
         let from = verdicts.iter().map(|&(_, verdict)| verdict).max()?;
-        let picked = (0..verdicts.len()).filter(|&index| might_play(index)).map(|index| verdicts[index]);
-        let (played, to) = picked.min_by_key(|&(_, verdict)| verdict).filter(|&(_, to)| to < from)?;
-        let right = verdicts.iter().filter(|&&(_, verdict)| verdict == from).map(|&(m, _)| m).collect();
+        let picked =
+            (0..verdicts.len()).filter(|&index| might_play(index)).map(|index| verdicts[index]);
+        let (played, to) =
+            picked.min_by_key(|&(_, verdict)| verdict).filter(|&(_, to)| to < from)?;
+        let right =
+            verdicts.iter().filter(|&&(_, verdict)| verdict == from).map(|&(m, _)| m).collect();
         Some(Self { position, played, right, from, to })
     }
 }

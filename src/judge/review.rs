@@ -28,13 +28,18 @@ pub(crate) fn assess<G: Game>(
         let history = &History::new(record.position_at(ply));
         let random = &mut Random::new(job.seed, Purpose::Move, ply as u64);
         let thoughts = player.analyze(&mut Turn { game, history, random, job })?;
-        let opinion = |wanted| thoughts.moves.iter().find(|(m, _)| *m == wanted).map(|&(_, opinion)| opinion);
+        let opinion =
+            |wanted| thoughts.moves.iter().find(|(m, _)| *m == wanted).map(|&(_, opinion)| opinion);
         let Some(best_score) = opinion(thoughts.best).and_then(Opinion::score) else {
-            refuse!("this player gives no scores; review with a model, `perfect`, `mcts` or `material`");
+            refuse!(
+                "this player gives no scores; review with a model, `perfect`, `mcts` or `material`"
+            );
         };
         if let (Some(&played), Some(next)) = (record.moves().get(ply), next) {
-            let played_score = if let Some(Opinion::Score(score)) = opinion(played) { score } else { -next };
-            let [best_score, played_score] = [best_score, played_score].map(|score| score.clamp(-1.0, 1.0));
+            let played_score =
+                if let Some(Opinion::Score(score)) = opinion(played) { score } else { -next };
+            let [best_score, played_score] =
+                [best_score, played_score].map(|score| score.clamp(-1.0, 1.0));
             assessments.push(Assessment { best: thoughts.best, best_score, played_score });
         }
         next = Some(best_score);

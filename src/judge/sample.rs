@@ -18,7 +18,12 @@ pub(crate) struct Labelled<G: Game> {
     pub verdicts: Vec<(G::Move, Verdict)>,
 }
 
-pub(crate) fn label<G: Game>(game: &G, position: G::Position, solver: &mut dyn Solver<G>, job: &Job) -> Result<Labelled<G>> {
+pub(crate) fn label<G: Game>(
+    game: &G,
+    position: G::Position,
+    solver: &mut dyn Solver<G>,
+    job: &Job,
+) -> Result<Labelled<G>> {
     Ok(Labelled { position, verdicts: solver.verdicts(game, position, &mut job.solver_watch())? })
 }
 
@@ -58,11 +63,18 @@ pub(crate) fn mistakes_on<G: Game>(
     job: &Job,
 ) -> Result<Vec<(usize, Slip<G>)>> {
     let quiet = job.part();
-    let slips = job.map_counting("grading", positions.len(), || player(), |player, index| {
-        let Labelled { position, verdicts } = &positions[index];
-        let (history, random) = (&History::new(*position), &mut Random::new(job.seed, Purpose::Move, index as u64));
-        let picks = player.candidates(&mut Turn { game, history, random, job: &quiet })?;
-        Ok(Slip::find(*position, verdicts, |m| picks.contains(&verdicts[m].0)).map(|slip| (index, slip)))
-    })?;
+    let slips = job.map_counting(
+        "grading",
+        positions.len(),
+        || player(),
+        |player, index| {
+            let Labelled { position, verdicts } = &positions[index];
+            let (history, random) =
+                (&History::new(*position), &mut Random::new(job.seed, Purpose::Move, index as u64));
+            let picks = player.candidates(&mut Turn { game, history, random, job: &quiet })?;
+            Ok(Slip::find(*position, verdicts, |m| picks.contains(&verdicts[m].0))
+                .map(|slip| (index, slip)))
+        },
+    )?;
     Ok(slips.into_iter().flatten().collect())
 }

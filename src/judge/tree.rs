@@ -25,8 +25,14 @@ pub(crate) struct Tree<G: Game> {
 impl<G: Game> Tree<G> {
     /// `None` if the game has over `limit` positions, or if positions can recur.
     pub(crate) fn walk(game: &G, limit: usize, job: &Job) -> Result<Option<Self>> {
-        let tree = Self { positions: Vec::new(), verdicts: Vec::new(), targets: Vec::new(), starts: vec![0] };
-        let mut walker = Walker { game, limit, job, tree, numbers: FxHashMap::default(), pending: Vec::new() };
+        let tree = Self {
+            positions: Vec::new(),
+            verdicts: Vec::new(),
+            targets: Vec::new(),
+            starts: vec![0],
+        };
+        let mut walker =
+            Walker { game, limit, job, tree, numbers: FxHashMap::default(), pending: Vec::new() };
         match walker.number(game.start(), 0) {
             Ok(_) => Ok(Some(walker.tree)),
             Err(Halt::TooLarge) => Ok(None),
@@ -93,7 +99,8 @@ impl<G: Game> Walker<'_, G> {
         halt.map_or(Ok(()), Err)?;
 
         let (tree, number) = (&mut self.tree, self.numbers.len() as u32);
-        let best = self.pending[first..].iter().map(|&target| -tree.verdicts[target as usize]).max();
+        let best =
+            self.pending[first..].iter().map(|&target| -tree.verdicts[target as usize]).max();
         let ended = outcome.map(|outcome| outcome.verdict(game.turn(position)));
         tree.verdicts.push(ended.or(best).unwrap_or(Verdict::Draw));
         tree.positions.push(position);

@@ -14,10 +14,22 @@ use crate::random::Random;
 /// An evaluator that can learn: a network, or in tests a table.
 pub(super) trait Approximator<G: Game> {
     /// Lists the legal moves in `moves`, and gives the score of each one's afterstate.
-    fn score_afterstates(&mut self, game: &G, position: G::Position, moves: &mut Vec<G::Move>) -> &[f32];
+    fn score_afterstates(
+        &mut self,
+        game: &G,
+        position: G::Position,
+        moves: &mut Vec<G::Move>,
+    ) -> &[f32];
 
     /// Moves an afterstate's score one step towards `target`.
-    fn learn(&mut self, game: &G, afterstate: G::Position, target: f32, rate: f32, random: &mut Random);
+    fn learn(
+        &mut self,
+        game: &G,
+        afterstate: G::Position,
+        target: f32,
+        rate: f32,
+        random: &mut Random,
+    );
 }
 
 pub(super) struct NetworkApproximator {
@@ -30,13 +42,24 @@ pub(super) struct NetworkApproximator {
 
 impl NetworkApproximator {
     pub(super) fn new(recipe: &Recipe, trainer: Trainer) -> Self {
-        Self { trainer, encoder: recipe.encoder(), symmetry: recipe.symmetry, inputs: Vec::new(), scores: Vec::new() }
+        Self {
+            trainer,
+            encoder: recipe.encoder(),
+            symmetry: recipe.symmetry,
+            inputs: Vec::new(),
+            scores: Vec::new(),
+        }
     }
 }
 
 impl<G: Game> Approximator<G> for NetworkApproximator {
     #[inline]
-    fn score_afterstates(&mut self, game: &G, position: G::Position, moves: &mut Vec<G::Move>) -> &[f32] {
+    fn score_afterstates(
+        &mut self,
+        game: &G,
+        position: G::Position,
+        moves: &mut Vec<G::Move>,
+    ) -> &[f32] {
         moves.clear();
         self.inputs.clear();
         self.scores.clear();
@@ -49,7 +72,14 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
     }
 
     #[inline]
-    fn learn(&mut self, game: &G, afterstate: G::Position, target: f32, rate: f32, random: &mut Random) {
+    fn learn(
+        &mut self,
+        game: &G,
+        afterstate: G::Position,
+        target: f32,
+        rate: f32,
+        random: &mut Random,
+    ) {
         self.inputs.clear();
         self.encoder.encode(game, self.symmetry.shown(game, afterstate, random), &mut self.inputs);
         self.trainer.learn(&self.inputs, &[target], rate, random);
@@ -57,7 +87,13 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
 }
 
 impl<G: Game> Learner for Classic<G, NetworkApproximator> {
-    fn play(&mut self, games: Range<u64>, clock: f64, _: &Job, records: &mut Vec<Record>) -> Result<()> {
+    fn play(
+        &mut self,
+        games: Range<u64>,
+        clock: f64,
+        _: &Job,
+        records: &mut Vec<Record>,
+    ) -> Result<()> {
         records.extend(games.map(|index| self.play_and_learn(index, clock)));
         Ok(())
     }

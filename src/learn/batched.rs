@@ -73,11 +73,21 @@ impl<G: Game> Batched<G> {
     }
 
     fn freeze(&self, network: &Network) -> Model {
-        Model { game: self.game.name(), encoder: self.recipe.encoder(), frozen: Frozen::rounded(network.clone()) }
+        Model {
+            game: self.game.name(),
+            encoder: self.recipe.encoder(),
+            frozen: Frozen::rounded(network.clone()),
+        }
     }
 
     /// Plays games of one round. The round's learning goes with its first game.
-    fn play_in_round(&mut self, games: Range<u64>, clock: f64, job: &Job, records: &mut Vec<Record>) -> Result<()> {
+    fn play_in_round(
+        &mut self,
+        games: Range<u64>,
+        clock: f64,
+        job: &Job,
+        records: &mut Vec<Record>,
+    ) -> Result<()> {
         let mut batches = self.batches_learnt..self.batches_learnt;
         if games.start.is_multiple_of(self.recipe.round) {
             self.player = self.trainer.network.clone();
@@ -86,11 +96,17 @@ impl<G: Game> Batched<G> {
         let model = self.freeze(&self.player);
         let (recipe, replay, trainer) = (&self.recipe, &self.replay, Mutex::new(&mut self.trainer));
         let learn = || {
-            let (mut trainer, mut batch) = (trainer.lock().expect("one task learns"), Examples::default());
+            let (mut trainer, mut batch) =
+                (trainer.lock().expect("one task learns"), Examples::default());
             for index in batches.clone() {
                 let mut random = Random::new(recipe.seed, Purpose::Replay, index);
                 replay.draw(recipe.batch as usize, &mut random, &mut batch);
-                trainer.learn(&batch.inputs, &batch.targets, recipe.rates(games.start, clock).learning, &mut random);
+                trainer.learn(
+                    &batch.inputs,
+                    &batch.targets,
+                    recipe.rates(games.start, clock).learning,
+                    &mut random,
+                );
             }
         };
 
@@ -102,7 +118,9 @@ impl<G: Game> Batched<G> {
                 learn();
                 return Ok((examples, records));
             };
-            for index in (games.start + task * GAMES_IN_A_TASK..games.end).take(GAMES_IN_A_TASK as usize) {
+            for index in
+                (games.start + task * GAMES_IN_A_TASK..games.end).take(GAMES_IN_A_TASK as usize)
+            {
                 records.push(player.play(index, clock, job, &mut examples)?);
             }
             Ok((examples, records))
@@ -118,7 +136,13 @@ impl<G: Game> Batched<G> {
 }
 
 impl<G: Game> Learner for Batched<G> {
-    fn play(&mut self, mut games: Range<u64>, clock: f64, job: &Job, records: &mut Vec<Record>) -> Result<()> {
+    fn play(
+        &mut self,
+        mut games: Range<u64>,
+        clock: f64,
+        job: &Job,
+        records: &mut Vec<Record>,
+    ) -> Result<()> {
         // Stopping halfway would leave a state that no checkpoint can resume.
         let job = Job { stop: Arc::default(), ..job.clone() };
         while !games.is_empty() {

@@ -42,7 +42,13 @@ impl<G: Game, E: Approximator<G>> Classic<G, E> {
         // One pass over the afterstates in random order, one a step.
         random.shuffle(&mut self.steps);
         for step in &self.steps {
-            self.evaluator.learn(&self.game, step.afterstate, step.target(&self.recipe), rates.learning, &mut random);
+            self.evaluator.learn(
+                &self.game,
+                step.afterstate,
+                step.target(&self.recipe),
+                rates.learning,
+                &mut random,
+            );
         }
         record
     }
@@ -74,10 +80,12 @@ impl<G: Game, E: Approximator<G>> Classic<G, E> {
                 last.backed_up = sign * self.recipe.discount as f32 * scores[best];
             }
             let explores = random.chance(exploration);
-            self.history.play(game, if explores { random.pick(&self.moves) } else { self.moves[best] });
+            self.history
+                .play(game, if explores { random.pick(&self.moves) } else { self.moves[best] });
 
             let afterstate = self.history.position();
-            let worst = is_cautious.then(|| worst_reply(game, afterstate, &mut self.evaluator, &mut self.moves));
+            let worst = is_cautious
+                .then(|| worst_reply(game, afterstate, &mut self.evaluator, &mut self.moves));
             self.steps.push(Step { afterstate, backed_up: 0.0, worst });
         }
     }

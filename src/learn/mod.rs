@@ -29,7 +29,13 @@ const OPENING_PLIES: usize = 8;
 pub(crate) trait Learner: Send {
     /// Plays these games, learns from them, and appends a record of each. However a run is cut into
     /// calls, it learns the same. `clock` is the share of a schedule in time that has passed.
-    fn play(&mut self, games: Range<u64>, clock: f64, job: &Job, records: &mut Vec<Record>) -> Result<()>;
+    fn play(
+        &mut self,
+        games: Range<u64>,
+        clock: f64,
+        job: &Job,
+        records: &mut Vec<Record>,
+    ) -> Result<()>;
 
     /// How many games keep all threads busy.
     fn stride(&self) -> u64;
@@ -46,9 +52,13 @@ pub(crate) trait Learner: Send {
 pub(crate) fn begin<G: Game>(game: Arc<G>, recipe: &Recipe) -> Result<Box<dyn Learner>> {
     let mut random = Random::new(recipe.seed, Purpose::Weights, 0);
     let network = Network::random(recipe.shape(&*game)?, recipe.weight_sigma, &mut random);
-    let trainer = Trainer::new(network, recipe.optimiser, recipe.momentum as f32, recipe.dropout as f32);
+    let trainer =
+        Trainer::new(network, recipe.optimiser, recipe.momentum as f32, recipe.dropout as f32);
     Ok(match recipe.learner {
-        Method::Online => { let evaluator = approximator::NetworkApproximator::new(recipe, trainer); Box::new(classic::Classic::new(game, recipe.clone(), evaluator)) }
+        Method::Online => {
+            let evaluator = approximator::NetworkApproximator::new(recipe, trainer);
+            Box::new(classic::Classic::new(game, recipe.clone(), evaluator))
+        }
         Method::Batched => Box::new(batched::Batched::new(game, recipe.clone(), trainer)?),
     })
 }
@@ -66,7 +76,8 @@ impl Pairing {
     #[inline]
     fn draw(recipe: &Recipe, random: &mut Random) -> Self {
         let lot = random.unit() * (recipe.easy + recipe.hard + recipe.self_play);
-        let passed = usize::from(lot >= recipe.easy) + usize::from(lot >= recipe.easy + recipe.hard);
+        let passed =
+            usize::from(lot >= recipe.easy) + usize::from(lot >= recipe.easy + recipe.hard);
         let opponent = [Some(Rule::Easy), Some(Rule::Hard), None][passed];
         Self { opponent, program: random.pick(&[Side::First, Side::Second]) }
     }

@@ -29,13 +29,27 @@ pub(super) struct SelfPlay<'a, G: Game> {
 impl<'a, G: Game> SelfPlay<'a, G> {
     pub(super) fn new(game: &'a G, recipe: &'a Recipe, model: &Model) -> Self {
         let search = Search::new(ModelEvaluator::new(model), Budget::Depth(recipe.depth as u32));
-        Self { game, recipe, search, history: History::new(game.start()), searched: Vec::new(), moves: Vec::new() }
+        Self {
+            game,
+            recipe,
+            search,
+            history: History::new(game.start()),
+            searched: Vec::new(),
+            moves: Vec::new(),
+        }
     }
 
-    pub(super) fn play(&mut self, index: u64, clock: f64, job: &Job, examples: &mut Examples) -> Result<Record> {
+    pub(super) fn play(
+        &mut self,
+        index: u64,
+        clock: f64,
+        job: &Job,
+        examples: &mut Examples,
+    ) -> Result<Record> {
         let (game, recipe) = (self.game, self.recipe);
         let random = &mut Random::new(recipe.seed, Purpose::Game, index);
-        let (pairing, exploration) = (Pairing::draw(recipe, random), recipe.rates(index, clock).exploration);
+        let (pairing, exploration) =
+            (Pairing::draw(recipe, random), recipe.rates(index, clock).exploration);
         // Left to itself the network would play the same few games, and know no other positions.
         let opening = random.below(recipe.random_opening as usize + 1);
         self.history.restart(game.start());
@@ -49,7 +63,8 @@ impl<'a, G: Game> SelfPlay<'a, G> {
             let played = if self.history.moves().len() < opening {
                 self.explore(random)
             } else {
-                let (best, value) = self.search.best(&Turn { game, history: &self.history, random, job })?;
+                let (best, value) =
+                    self.search.best(&Turn { game, history: &self.history, random, job })?;
                 let played = match pairing.rule_for(game.turn(position)) {
                     Some(opponent) => opponent.pick(game, position, random, &mut self.moves),
                     None if random.chance(exploration) => self.explore(random),
@@ -74,7 +89,11 @@ impl<'a, G: Game> SelfPlay<'a, G> {
             true => game.hard_moves(position, |m| self.moves.push(m)),
             false => game.safe_moves(position, |m| self.moves.push(m)),
         }
-        if self.moves.is_empty() { game.random_move(position, random.bits()) } else { random.pick(&self.moves) }
+        if self.moves.is_empty() {
+            game.random_move(position, random.bits())
+        } else {
+            random.pick(&self.moves)
+        }
     }
 
     /// Gives each position its λ-return: a blend of its searched value and the return of the next.
@@ -83,13 +102,20 @@ impl<'a, G: Game> SelfPlay<'a, G> {
         let (game, recipe) = (self.game, self.recipe);
         let (lambda, discount) = (recipe.lambda as f32, recipe.discount as f32);
         let mut next_return = result;
-        for (ply, &(value, was_best)) in (0..self.history.moves().len()).rev().zip(self.searched.iter().rev()) {
-            let blend = if was_best { (1.0 - lambda) * value - lambda * next_return } else { value };
+        for (ply, &(value, was_best)) in
+            (0..self.history.moves().len()).rev().zip(self.searched.iter().rev())
+        {
+            let blend =
+                if was_best { (1.0 - lambda) * value - lambda * next_return } else { value };
             next_return = discount * blend;
             let position = self.history.position_at(ply);
             // The rules decide these before the network is asked.
             if !game.must_capture(position) && !game.can_win_now(position) {
-                recipe.encoder().encode(game, recipe.symmetry.shown(game, position, random), &mut examples.inputs);
+                recipe.encoder().encode(
+                    game,
+                    recipe.symmetry.shown(game, position, random),
+                    &mut examples.inputs,
+                );
                 // The return is for the side to move, and a score for the side that just moved.
                 examples.targets.push(-next_return);
             }

@@ -20,7 +20,8 @@ impl<P> Step<P> {
     #[inline]
     pub(super) fn target(&self, recipe: &Recipe) -> f32 {
         let caution = recipe.caution as f32;
-        self.worst.map_or(self.backed_up, |worst| caution * worst + (1.0 - caution) * self.backed_up)
+        self.worst
+            .map_or(self.backed_up, |worst| caution * worst + (1.0 - caution) * self.backed_up)
     }
 }
 
@@ -31,7 +32,8 @@ pub(super) fn worst_reply<G: Game>(
     evaluator: &mut impl Approximator<G>,
     buffer: &mut Vec<G::Move>,
 ) -> f32 {
-    let result = |position| game.outcome(position).map(|end| end.verdict(!game.turn(afterstate)).value());
+    let result =
+        |position| game.outcome(position).map(|end| end.verdict(!game.turn(afterstate)).value());
     if let Some(result) = result(afterstate) {
         return result;
     }

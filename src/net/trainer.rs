@@ -51,7 +51,8 @@ impl Trainer {
 
     /// The weights and the optimiser's moments, for a checkpoint to save or restore.
     pub(crate) fn state(&mut self) -> Vec<&mut [u8]> {
-        let (weights, moments) = (cast_slice_mut(&mut self.network.weights), cast_slice_mut(&mut self.moments));
+        let (weights, moments) =
+            (cast_slice_mut(&mut self.network.weights), cast_slice_mut(&mut self.moments));
         vec![weights, moments, bytes_of_mut(&mut self.steps)]
     }
 

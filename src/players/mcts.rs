@@ -72,13 +72,17 @@ impl<G: Game> Mcts<G> {
         }
 
         let mover = !game.turn(line.position());
-        let mut verdict = self.tree[node].proved.unwrap_or_else(|| line.play_out(game, turn.random).verdict(mover));
+        let mut verdict = self.tree[node]
+            .proved
+            .unwrap_or_else(|| line.play_out(game, turn.random).verdict(mover));
         let mut is_proving = true;
         for &node in self.path.iter().rev() {
             if is_proving && !self.tree[node].children.is_empty() {
-                let replies = self.tree[self.tree[node].children()].iter().map(|child| child.proved);
+                let replies =
+                    self.tree[self.tree[node].children()].iter().map(|child| child.proved);
                 let best = replies.clone().max().flatten();
-                let is_settled = best == Some(Verdict::Win) || replies.clone().all(|proved| proved.is_some());
+                let is_settled =
+                    best == Some(Verdict::Win) || replies.clone().all(|proved| proved.is_some());
                 self.tree[node].proved = best.filter(|_| is_settled).map(|best| -best);
             }
             is_proving = self.tree[node].proved.is_some();
@@ -120,12 +124,18 @@ impl<G: Game> Player<G> for Mcts<G> {
         }
 
         let children = &self.tree[self.tree[0].children()];
-        let best = children.iter().max_by_key(|child| (child.proved.unwrap_or(Verdict::Draw), child.visits));
+        let best = children
+            .iter()
+            .max_by_key(|child| (child.proved.unwrap_or(Verdict::Draw), child.visits));
         let mut moves = Vec::new();
         turn.game.moves(turn.history.position(), |m| {
             let seen = children.iter().find(|child| child.played == Some(m) && child.visits > 0);
             moves.push((m, seen.map_or(Opinion::Unseen, |child| Opinion::Score(child.mean()))));
         });
-        Ok(Thoughts { best: best.and_then(|child| child.played).unwrap_or(moves[0].0), nodes, moves })
+        Ok(Thoughts {
+            best: best.and_then(|child| child.played).unwrap_or(moves[0].0),
+            nodes,
+            moves,
+        })
     }
 }

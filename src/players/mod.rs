@@ -17,7 +17,7 @@ use crate::job::Job;
 use crate::random::Random;
 
 pub(crate) use mcts::Mcts;
-pub(crate) use rule::{ByRule, Perfect, Rule};
+pub(crate) use rule::{ByRule, Careless, Perfect, Rule};
 pub(crate) use search::Search;
 pub(crate) use selector::{Selector, highest};
 

@@ -14,7 +14,12 @@ pub(crate) enum Rule {
 
 impl Rule {
     #[inline]
-    pub(crate) fn offer<G: Game>(self, game: &G, position: G::Position, offered: &mut Vec<G::Move>) {
+    pub(crate) fn offer<G: Game>(
+        self,
+        game: &G,
+        position: G::Position,
+        offered: &mut Vec<G::Move>,
+    ) {
         offered.clear();
         match self {
             Rule::Easy => game.moves(position, |m| offered.push(m)),
@@ -71,11 +76,32 @@ fn best_of<M: Copy>(verdicts: &[(M, Verdict)]) -> Vec<M> {
 impl<G: Game> Player<G> for Perfect<G> {
     fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
         let (before, verdicts) = (self.0.nodes(), self.verdicts(turn)?);
-        let moves = verdicts.iter().map(|&(m, verdict)| (m, Opinion::Score(verdict.value()))).collect();
-        Ok(Thoughts { best: turn.random.pick(&best_of(&verdicts)), nodes: self.0.nodes() - before, moves })
+        let moves =
+            verdicts.iter().map(|&(m, verdict)| (m, Opinion::Score(verdict.value()))).collect();
+        Ok(Thoughts {
+            best: turn.random.pick(&best_of(&verdicts)),
+            nodes: self.0.nodes() - before,
+            moves,
+        })
     }
 
     fn candidates(&mut self, turn: &mut Turn<G>) -> Result<Vec<G::Move>> {
         Ok(best_of(&self.verdicts(turn)?))
+    }
+}
+
+/// Another player, except that a share of its moves are random.
+pub(crate) struct Careless<G> {
+    pub player: Box<dyn Player<G>>,
+    pub share: f64,
+}
+
+impl<G: Game> Player<G> for Careless<G> {
+    fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        let mut thoughts = self.player.analyze(turn)?;
+        if turn.random.chance(self.share) {
+            thoughts.best = turn.random.pick(&thoughts.moves).0;
+        }
+        Ok(thoughts)
     }
 }

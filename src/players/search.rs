@@ -66,7 +66,13 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
     pub(super) fn glance(&mut self, turn: &Turn<G>, moves: &[G::Move]) -> (Vec<f32>, u64) {
         self.walk(turn, |walk| {
             walk.looks_ahead = false;
-            (moves.iter().map(|&m| walk.try_move(m, 0, -BEYOND, BEYOND).unwrap_or(0.0)).collect(), walk.nodes)
+            (
+                moves
+                    .iter()
+                    .map(|&m| walk.try_move(m, 0, -BEYOND, BEYOND).unwrap_or(0.0))
+                    .collect(),
+                walk.nodes,
+            )
         })
     }
 
@@ -87,7 +93,11 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
             selective: !matches!(budget, Budget::Depth(_)),
             nodes: 0,
             node_limit: if let Budget::Nodes(nodes) = budget { nodes } else { u64::MAX },
-            deadline: if let Budget::Time(time) = budget { Some(Instant::now() + time) } else { None },
+            deadline: if let Budget::Time(time) = budget {
+                Some(Instant::now() + time)
+            } else {
+                None
+            },
             guesses: 0,
             history_draws: 0,
         };
@@ -105,13 +115,18 @@ impl<G: Game, E: Evaluator<G>> Player<G> for Search<G, E> {
             let (best, top) = walk.search.stack[0];
             let mut moves = Vec::new();
             for played in legal_moves(walk.game, walk.line.position()) {
-                let found = walk.search.stack.iter().find(|(m, _)| *m == played).map_or(-BEYOND, |&(_, value)| value);
+                let found = walk
+                    .search
+                    .stack
+                    .iter()
+                    .find(|(m, _)| *m == played)
+                    .map_or(-BEYOND, |&(_, value)| value);
                 let opinion = match budget {
                     _ if found == -BEYOND => Opinion::Unseen,
                     _ if played == best => Opinion::Score(found),
-                    Budget::Depth(depth) => {
-                        walk.try_move(played, depth - 1, -BEYOND, BEYOND).map_or(Opinion::Unseen, Opinion::Score)
-                    }
+                    Budget::Depth(depth) => walk
+                        .try_move(played, depth - 1, -BEYOND, BEYOND)
+                        .map_or(Opinion::Unseen, Opinion::Score),
                     _ => Opinion::AtMost(found.min(top)),
                 };
                 moves.push((played, opinion));
@@ -130,7 +145,8 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
     /// Searches ever deeper, and leaves the root's moves on the stack with the best first.
     fn deepen(&mut self) -> Result<()> {
         self.game.moves(self.line.position(), |m| self.search.stack.push((m, -BEYOND)));
-        let deepest = if let Budget::Depth(depth) = self.search.budget { depth } else { Budget::DEEPEST };
+        let deepest =
+            if let Budget::Depth(depth) = self.search.budget { depth } else { Budget::DEEPEST };
         for depth in 0..deepest {
             let guesses = self.guesses;
             let finished = self.search_root(depth).is_some();
@@ -149,7 +165,13 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
             let (played, guess) = self.search.stack[index];
             let value = match index {
                 0 => self.try_move(played, depth, best, BEYOND)?,
-                _ => self.try_later_move(played, depth, self.reduction(index, best - guess), best, BEYOND)?,
+                _ => self.try_later_move(
+                    played,
+                    depth,
+                    self.reduction(index, best - guess),
+                    best,
+                    BEYOND,
+                )?,
             };
             self.search.stack[index].1 = value;
             if value > best {
@@ -172,9 +194,17 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
     }
 
     /// Expects a move to be no better than `alpha`, which is cheap to show, and looks again if it is.
-    fn try_later_move(&mut self, played: G::Move, depth: u32, reduction: u32, alpha: f32, beta: f32) -> Option<f32> {
+    fn try_later_move(
+        &mut self,
+        played: G::Move,
+        depth: u32,
+        reduction: u32,
+        alpha: f32,
+        beta: f32,
+    ) -> Option<f32> {
         if depth > 0 {
-            let value = self.try_move(played, depth.saturating_sub(reduction), alpha, alpha.next_up())?;
+            let value =
+                self.try_move(played, depth.saturating_sub(reduction), alpha, alpha.next_up())?;
             if value <= alpha || value >= beta && reduction == 0 {
                 return Some(value);
             }
@@ -224,7 +254,8 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
             return Some(value);
         }
         let (guesses, history_draws) = (self.guesses, self.history_draws);
-        let is_forced = || game.must_capture(position) || self.looks_ahead && game.is_threatened(position);
+        let is_forced =
+            || game.must_capture(position) || self.looks_ahead && game.is_threatened(position);
         let (value, bound) = if depth == 0 && !is_forced() || ply >= LONGEST_LINE {
             self.guesses += 1;
             (0.0 - self.search.evaluator.score(game, position).clamp(-1.0, 1.0), Bound::Exact)
@@ -259,7 +290,14 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
         settles.then_some(value)
     }
 
-    fn search_moves(&mut self, first: usize, ply: usize, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
+    fn search_moves(
+        &mut self,
+        first: usize,
+        ply: usize,
+        depth: u32,
+        alpha: f32,
+        beta: f32,
+    ) -> Option<f32> {
         self.game.safe_moves(self.line.position(), |m| self.search.stack.push((m, 0.0)));
         let count = self.search.stack.len() - first;
         if count > 1 && depth >= 2 {
@@ -275,7 +313,13 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
             }
             best = best.max(match index {
                 0 => self.try_move(played, depth, floor, beta)?,
-                _ => self.try_later_move(played, depth, self.reduction(index, floor - guess), floor, beta)?,
+                _ => self.try_later_move(
+                    played,
+                    depth,
+                    self.reduction(index, floor - guess),
+                    floor,
+                    beta,
+                )?,
             });
         }
         Some(best)
@@ -286,11 +330,12 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
         let (position, counts) = (self.line.position(), (self.guesses, self.history_draws));
         for index in first..self.search.stack.len() {
             let played = self.search.stack[index].0;
-            self.search.stack[index].1 = match self.search.table.get(fingerprint(self.game.after(position, played))) {
-                Some(entry) if entry.bound == Bound::AtLeast => -entry.value - tune(2),
-                Some(entry) => -entry.value,
-                None => self.try_move(played, 0, -BEYOND, BEYOND)?,
-            };
+            self.search.stack[index].1 =
+                match self.search.table.get(fingerprint(self.game.after(position, played))) {
+                    Some(entry) if entry.bound == Bound::AtLeast => -entry.value - tune(2),
+                    Some(entry) => -entry.value,
+                    None => self.try_move(played, 0, -BEYOND, BEYOND)?,
+                };
         }
         // The order changes no value, so what went into it does not count.
         (self.guesses, self.history_draws) = counts;
@@ -301,7 +346,13 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
 
 fn tune(i: usize) -> f32 {
     static T: std::sync::OnceLock<Vec<f32>> = std::sync::OnceLock::new();
-    T.get_or_init(|| std::env::var("TUNE").unwrap_or("1,4,0.1".into()).split(',').map(|x| x.parse().unwrap()).collect())[i]
+    T.get_or_init(|| {
+        std::env::var("TUNE")
+            .unwrap_or("1,4,0.1".into())
+            .split(',')
+            .map(|x| x.parse().unwrap())
+            .collect()
+    })[i]
 }
 
 fn proved(verdict: Verdict, ply: usize) -> f32 {

@@ -40,7 +40,8 @@ impl<G: Game, E: Evaluator<G>> Player<G> for Selector<G, E> {
             }
             Self::Sighted(search) => search.glance(turn, &legal),
         };
-        let moves = legal.iter().zip(&scores).map(|(&m, &score)| (m, Opinion::Score(score))).collect();
+        let moves =
+            legal.iter().zip(&scores).map(|(&m, &score)| (m, Opinion::Score(score))).collect();
         Ok(Thoughts { best: legal[highest(&scores)], nodes, moves })
     }
 }

@@ -49,7 +49,10 @@ impl Table {
 
     #[inline]
     pub(super) fn get(&self, fingerprint: u64) -> Option<Entry> {
-        self.entries.get(self.slot(fingerprint)).copied().filter(|entry| entry.key == fingerprint ^ self.salt)
+        self.entries
+            .get(self.slot(fingerprint))
+            .copied()
+            .filter(|entry| entry.key == fingerprint ^ self.salt)
     }
 
     #[inline]

@@ -1,7 +1,13 @@
 //! Exact solvers. They judge players, and never teach one.
 
+mod connect4;
+mod general;
+
 use crate::error::Result;
-use crate::game::{Game, Verdict};
+use crate::game::{Game, Verdict, legal_moves};
+
+pub(crate) use connect4::Connect4Solver;
+pub(crate) use general::GeneralSolver;
 
 /// Asked every few milliseconds of work, with the nodes visited so far. An error ends the search.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64) -> Result<()>;
@@ -21,6 +27,19 @@ pub(crate) trait Solver<G: Game>: Send {
     fn verdict(&mut self, position: G::Position, watch: Watch) -> Result<Verdict>;
 
     fn solve(&mut self, position: G::Position, watch: Watch) -> Result<Solution<G::Move>>;
+
+    /// What each legal move is worth to the side that plays it.
+    fn verdicts(
+        &mut self,
+        game: &G,
+        position: G::Position,
+        watch: Watch,
+    ) -> Result<Vec<(G::Move, Verdict)>> {
+        let legal = legal_moves(game, position).into_iter();
+        legal
+            .map(|played| Ok((played, -self.verdict(game.after(position, played), watch)?)))
+            .collect()
+    }
 
     /// The positions visited in all calls so far.
     fn nodes(&self) -> u64;

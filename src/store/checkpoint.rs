@@ -36,7 +36,9 @@ pub(crate) struct Checkpoint {
 }
 
 fn damaged() -> Error {
-    Error::new("the checkpoint is damaged; restore a copy, or repeat the run with `train --recipe` on its recipe.toml")
+    Error::new(
+        "the checkpoint is damaged; restore a copy, or repeat the run with `train --recipe` on its recipe.toml",
+    )
 }
 
 impl Checkpoint {
@@ -44,13 +46,24 @@ impl Checkpoint {
     pub(super) fn to_bytes(standing: &Standing, state: &[&mut [u8]]) -> Vec<u8> {
         let json = serde_json::to_vec(standing).expect("a standing is plain data");
         let parts = || std::iter::once(&json[..]).chain(state.iter().map(|part| &part[..]));
-        let description = Description { format: "checkpoint".into(), version: VERSION, checksum: checksum(parts()) };
-        pack(&description, parts().enumerate().map(|(index, part)| (format!("part.{index}"), Dtype::U8, vec![part.len()], part)))
+        let description = Description {
+            format: "checkpoint".into(),
+            version: VERSION,
+            checksum: checksum(parts()),
+        };
+        pack(
+            &description,
+            parts()
+                .enumerate()
+                .map(|(index, part)| (format!("part.{index}"), Dtype::U8, vec![part.len()], part)),
+        )
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (description, tensors): (Description, _) = unpack(bytes, "checkpoint", VERSION)?;
-        let part = |index| tensors.tensor(&format!("part.{index}")).map(|part| part.data()).map_err(|_| damaged());
+        let part = |index| {
+            tensors.tensor(&format!("part.{index}")).map(|part| part.data()).map_err(|_| damaged())
+        };
         let parts = (0..tensors.len().max(1)).map(part).collect::<Result<Vec<_>>>()?;
         if checksum(parts.iter().copied()) != description.checksum {
             return Err(damaged());

@@ -36,7 +36,8 @@ impl Point {
 
     /// Each number under its name in `curve.csv` and in TensorBoard.
     pub(super) fn columns(&self) -> [(&'static str, Option<f64>); 12] {
-        let (skill, count) = (&self.skill, |index: usize| self.shares().map(|_| self.results[index] as f64));
+        let (skill, count) =
+            (&self.skill, |index: usize| self.shares().map(|_| self.results[index] as f64));
         [
             ("results/wins", count(0)),
             ("results/draws", count(1)),
@@ -57,7 +58,9 @@ impl Point {
 pub(super) fn to_csv(curve: &[Point]) -> String {
     let names = Point::default().columns().map(|(name, _)| name.rsplit('/').next().unwrap_or(name));
     let row = |point: &Point| {
-        let values = point.columns().map(|(_, value)| value.map_or(String::new(), |x| (x as f32).to_string()));
+        let values = point
+            .columns()
+            .map(|(_, value)| value.map_or(String::new(), |x| (x as f32).to_string()));
         format!("{},{}\n", point.games, values.join(","))
     };
     format!("games,{}\n{}", names.join(","), curve.iter().map(row).collect::<String>())

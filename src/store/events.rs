@@ -50,7 +50,8 @@ impl Events {
         let path = folder.join("events.out.tfevents.0.afterstate");
         let file = File::create(&path).map_err(|cause| Error::io("write", &path, cause))?;
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-        let mut events = Self { path, file, began: now - curve.last().map_or(0.0, |point| point.seconds) };
+        let mut events =
+            Self { path, file, began: now - curve.last().map_or(0.0, |point| point.seconds) };
         let file_version = Some("brain.Event:2".into());
         events.write(Event { wall_time: events.began, file_version, ..Event::default() })?;
         curve.iter().try_for_each(|point| events.add(point))?;
@@ -58,13 +59,23 @@ impl Events {
     }
 
     pub(crate) fn add(&mut self, point: &Point) -> Result<()> {
-        let scalar = |(tag, value): (&str, Option<f64>)| Some(Scalar { tag: tag.into(), value: Some(value? as f32) });
-        let summary = Some(Summary { values: point.columns().into_iter().filter_map(scalar).collect() });
-        self.write(Event { wall_time: self.began + point.seconds, step: point.games, file_version: None, summary })
+        let scalar = |(tag, value): (&str, Option<f64>)| {
+            Some(Scalar { tag: tag.into(), value: Some(value? as f32) })
+        };
+        let summary =
+            Some(Summary { values: point.columns().into_iter().filter_map(scalar).collect() });
+        self.write(Event {
+            wall_time: self.began + point.seconds,
+            step: point.games,
+            file_version: None,
+            summary,
+        })
     }
 
     fn write(&mut self, event: Event) -> Result<()> {
-        let masked_crc = |bytes: &[u8]| crc32c::crc32c(bytes).rotate_right(15).wrapping_add(0xa282_ead8).to_le_bytes();
+        let masked_crc = |bytes: &[u8]| {
+            crc32c::crc32c(bytes).rotate_right(15).wrapping_add(0xa282_ead8).to_le_bytes()
+        };
         let data = event.encode_to_vec();
         let length = (data.len() as u64).to_le_bytes();
         let frame = [&length[..], &masked_crc(&length), &data, &masked_crc(&data)].concat();

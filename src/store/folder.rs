@@ -24,13 +24,18 @@ pub(crate) struct RunFolder {
 /// Makes `NAME-001`, or the first number after it that is free, inside `parent`.
 pub(crate) fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf> {
     fs::create_dir_all(parent).map_err(|cause| Error::io("create", parent, cause))?;
-    let name: String = name.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    let name: String =
+        name.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
     let mut number = 1;
     loop {
         let path = parent.join(format!("{name}-{number:03}"));
         match fs::create_dir(&path) {
             Err(taken) if taken.kind() == ErrorKind::AlreadyExists => number += 1,
-            made => return made.map(|()| path.clone()).map_err(|cause| Error::io("create", &path, cause)),
+            made => {
+                return made
+                    .map(|()| path.clone())
+                    .map_err(|cause| Error::io("create", &path, cause));
+            }
         }
     }
 }
@@ -42,12 +47,20 @@ pub(crate) fn claim_folder(path: &Path) -> Result<File> {
     }
     fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
     let failed = |cause| Error::io("write in", path, cause);
-    let lock = File::options().write(true).create(true).truncate(false).open(path.join(".lock")).map_err(failed)?;
+    let lock = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path.join(".lock"))
+        .map_err(failed)?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::Error(cause)) => Err(failed(cause)),
         Err(TryLockError::WouldBlock) => {
-            refuse!("{} is in use by another training; wait for it, or choose another folder", path.display())
+            refuse!(
+                "{} is in use by another training; wait for it, or choose another folder",
+                path.display()
+            )
         }
     }
 }
@@ -63,7 +76,16 @@ impl RunFolder {
     /// Begins a run. From here on it can be resumed.
     pub(crate) fn create(path: &Path, recipe: &Recipe) -> Result<Self> {
         let folder = Self { _lock: claim_folder(path)?, path: path.into() };
-        let ours = [Self::RECIPE, Self::SUMMARY, MODEL, CHECKPOINT, GameLog::NAME, "curve.csv", "curve.svg", "curve.png"];
+        let ours = [
+            Self::RECIPE,
+            Self::SUMMARY,
+            MODEL,
+            CHECKPOINT,
+            GameLog::NAME,
+            "curve.csv",
+            "curve.svg",
+            "curve.png",
+        ];
         if let Some(name) = ours.iter().find(|name| path.join(name).exists()) {
             refuse!(
                 "{} already holds a run ({name} is there); choose another folder, or go on with `train --resume`",
@@ -81,7 +103,10 @@ impl RunFolder {
 
     pub(crate) fn require_run(path: &Path) -> Result<()> {
         if !Self::holds_run(path) {
-            refuse!("{} holds no run (it has no recipe.toml); name a folder that `train` made", path.display());
+            refuse!(
+                "{} holds no run (it has no recipe.toml); name a folder that `train` made",
+                path.display()
+            );
         }
         Ok(())
     }
@@ -102,7 +127,11 @@ impl RunFolder {
     /// Removes the summary, which marks a run as finished.
     pub(crate) fn reopen(&self) -> Result<()> {
         let path = self.path.join(Self::SUMMARY);
-        if path.exists() { fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause)) } else { Ok(()) }
+        if path.exists() {
+            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn save_recipe(&self, recipe: &Recipe) -> Result<()> {
@@ -117,9 +146,14 @@ impl RunFolder {
     pub(crate) fn checkpoint(&self) -> Result<Option<Checkpoint>> {
         let path = self.path.join(CHECKPOINT);
         match (path.exists(), self.path.join(MODEL).exists()) {
-            (true, _) => Checkpoint::from_bytes(&read_bytes(&path, LARGEST_CHECKPOINT)?).map(Some).map_err(|e| e.at(path.display())),
+            (true, _) => Checkpoint::from_bytes(&read_bytes(&path, LARGEST_CHECKPOINT)?)
+                .map(Some)
+                .map_err(|e| e.at(path.display())),
             (false, false) => Ok(None),
-            (false, true) => refuse!("{} is missing; restore it, or repeat the run from its recipe.toml", path.display()),
+            (false, true) => refuse!(
+                "{} is missing; restore it, or repeat the run from its recipe.toml",
+                path.display()
+            ),
         }
     }
 

@@ -24,7 +24,8 @@ impl GameLog {
     pub(crate) fn open(folder: &Path, mark: (u64, u32)) -> Result<Self> {
         let path = folder.join(Self::NAME);
         let failed = |cause| Error::io("write", &path, cause);
-        let options = File::options().read(true).write(true).create(mark.0 == 0).truncate(false).clone();
+        let options =
+            File::options().read(true).write(true).create(mark.0 == 0).truncate(false).clone();
         let mut file = options.open(&path).map_err(failed)?;
         if mark_of(BufReader::new((&file).take(mark.0))).map_err(failed)? != mark {
             refuse!(
@@ -50,7 +51,8 @@ impl GameLog {
                 Some(Rule::Hard) => ",hard,",
                 None => ",self,",
             };
-            let first = if record.pairing.program == Side::First { "program," } else { "opponent," };
+            let first =
+                if record.pairing.program == Side::First { "program," } else { "opponent," };
             for field in [digits.format(number), opponent, first, record.verdict.word(), ","] {
                 self.rows.extend(field.as_bytes());
             }

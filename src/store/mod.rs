@@ -39,7 +39,9 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = File::create(&partial)?;
         let written = file.write_all(bytes).and_then(|()| file.sync_data());
         drop(file);
-        written.and_then(|()| fs::rename(&partial, path)).inspect_err(|_| drop(fs::remove_file(&partial)))
+        written
+            .and_then(|()| fs::rename(&partial, path))
+            .inspect_err(|_| drop(fs::remove_file(&partial)))
     };
     write().map_err(|cause| Error::io("write", path, cause))
 }
@@ -49,7 +51,9 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     let check = || match path.metadata() {
         Ok(found) if found.is_dir() => Err(std::io::ErrorKind::IsADirectory.into()),
         Ok(found) if !found.is_file() => Ok(()),
-        _ => File::create(partial_path(path)).map(drop).and_then(|()| fs::remove_file(partial_path(path))),
+        _ => File::create(partial_path(path))
+            .map(drop)
+            .and_then(|()| fs::remove_file(partial_path(path))),
     };
     check().map_err(|cause| Error::io("write", path, cause))
 }

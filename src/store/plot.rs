@@ -46,7 +46,8 @@ impl Panel {
     pub(super) fn draw(&self, svg: &mut Svg, [x, y, width, height]: [f64; 4], games: f64) {
         let (left, right) = (x + LEFT, x + width - RIGHT);
         svg.text([left, y + 20.0], Anchor::Start, 16.0, INK, &self.title);
-        let (top, bottom) = (self.draw_legend(svg, left, right, y + TOP) + 6.0, y + height - BOTTOM);
+        let (top, bottom) =
+            (self.draw_legend(svg, left, right, y + TOP) + 6.0, y + height - BOTTOM);
         let y_step = if self.in_percent { 0.25 } else { round_step(self.highest(), 5.0) };
         let y_top = if self.in_percent { 1.0 } else { (self.highest() / y_step).ceil() * y_step };
         let to_x = |value: f64| left + (right - left) * value / games;
@@ -54,12 +55,22 @@ impl Panel {
 
         for tick in ticks(y_top, y_step) {
             svg.rectangle([left - 5.0, to_y(tick), right - left + 5.0, 1.0], GRID);
-            let label = if self.in_percent { format!("{:.0}%", tick * 100.0) } else { grouped(tick as u64) };
+            let label = if self.in_percent {
+                format!("{:.0}%", tick * 100.0)
+            } else {
+                grouped(tick as u64)
+            };
             svg.text([left - 9.0, to_y(tick) + 5.0], Anchor::End, 13.0, FAINT_INK, &label);
         }
         for tick in ticks(games, round_step(games, ((right - left) / 100.0).floor())) {
             svg.rectangle([to_x(tick), bottom, 1.0, 6.0], FAINT_INK);
-            svg.text([to_x(tick), bottom + 22.0], Anchor::Middle, 13.0, FAINT_INK, &grouped(tick as u64));
+            svg.text(
+                [to_x(tick), bottom + 22.0],
+                Anchor::Middle,
+                13.0,
+                FAINT_INK,
+                &grouped(tick as u64),
+            );
         }
         svg.rectangle([left, bottom, right - left, 1.0], FAINT_INK);
         svg.text([left.midpoint(right), bottom + 44.0], Anchor::Middle, 14.0, INK, "Games played");
@@ -70,7 +81,8 @@ impl Panel {
             match mark {
                 Mark::Bars(bars) => {
                     for &[first, last, low, high] in bars {
-                        let [x, end, y, base] = [to_x(first), to_x(last), to_y(high), to_y(low)].map(f64::round);
+                        let [x, end, y, base] =
+                            [to_x(first), to_x(last), to_y(high), to_y(low)].map(f64::round);
                         let gap = if end - x >= 12.0 { 2.0 } else { 0.0 };
                         if end > x && base > y {
                             svg.rectangle([x, y, end - x - gap, base - y], colour);
@@ -80,10 +92,19 @@ impl Panel {
                 Mark::Line { points, dashes, band } => {
                     if !band.is_empty() {
                         let upper = band.iter().map(|&[games, _, high]| [games, high]);
-                        let outline: String = upper.chain(band.iter().rev().map(|&[games, low, _]| [games, low])).map(place).collect();
-                        svg.add(format!(r#"<polygon points="{outline}" fill="{colour}" fill-opacity="0.2"/>"#));
+                        let outline: String = upper
+                            .chain(band.iter().rev().map(|&[games, low, _]| [games, low]))
+                            .map(place)
+                            .collect();
+                        svg.add(format!(
+                            r#"<polygon points="{outline}" fill="{colour}" fill-opacity="0.2"/>"#
+                        ));
                     }
-                    svg.add(polyline(&points.iter().copied().map(place).collect::<String>(), colour, dashes));
+                    svg.add(polyline(
+                        &points.iter().copied().map(place).collect::<String>(),
+                        colour,
+                        dashes,
+                    ));
                 }
             }
         }
@@ -108,7 +129,11 @@ impl Panel {
             match series.mark {
                 Mark::Bars(_) => svg.rectangle([x, y, 22.0, 13.0], series.colour),
                 Mark::Line { dashes, .. } => {
-                    svg.add(polyline(&format!("{x},{0} {1},{0}", y + 7.0, x + 22.0), series.colour, dashes));
+                    svg.add(polyline(
+                        &format!("{x},{0} {1},{0}", y + 7.0, x + 22.0),
+                        series.colour,
+                        dashes,
+                    ));
                 }
             }
             svg.text([x + 28.0, y + 11.0], Anchor::Start, 13.0, INK, &series.name);

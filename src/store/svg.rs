@@ -15,7 +15,8 @@ pub(super) const FAINT_INK: &str = "#5a5a5a";
 pub(super) const BLUE: &str = "#0072b2";
 pub(super) const VERMILION: &str = "#d55e00";
 pub(super) const GREEN: &str = "#009e73";
-pub(super) const PALETTE: [&str; 7] = [BLUE, VERMILION, GREEN, "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
+pub(super) const PALETTE: [&str; 7] =
+    [BLUE, VERMILION, GREEN, "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
 pub(super) struct Svg(String);
 
@@ -46,14 +47,26 @@ impl Svg {
         self.add(format!(r#"<rect x="{x:.0}" y="{y:.0}" width="{width:.0}" height="{height:.0}" fill="{fill}" shape-rendering="crispEdges"/>"#));
     }
 
-    pub(super) fn text(&mut self, [x, y]: [f64; 2], anchor: Anchor, size: f64, fill: &str, text: &str) {
+    pub(super) fn text(
+        &mut self,
+        [x, y]: [f64; 2],
+        anchor: Anchor,
+        size: f64,
+        fill: &str,
+        text: &str,
+    ) {
         let place = match anchor {
             Anchor::Start => format!(r#"x="{x:.1}" y="{y:.1}""#),
             Anchor::Middle => format!(r#"x="{x:.1}" y="{y:.1}" text-anchor="middle""#),
             Anchor::End => format!(r#"x="{x:.1}" y="{y:.1}" text-anchor="end""#),
-            Anchor::Upright => format!(r#"transform="translate({x:.1} {y:.1}) rotate(-90)" text-anchor="middle""#),
+            Anchor::Upright => {
+                format!(r#"transform="translate({x:.1} {y:.1}) rotate(-90)" text-anchor="middle""#)
+            }
         };
-        let printable: String = text.chars().filter(|&c| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}')).collect();
+        let printable: String = text
+            .chars()
+            .filter(|&c| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}'))
+            .collect();
         let escaped = printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         self.add(format!(r#"<text {place} font-size="{size}" fill="{fill}">{escaped}</text>"#));
     }
@@ -64,12 +77,19 @@ impl Svg {
 }
 
 pub(super) fn to_png(svg: &str) -> Result<Vec<u8>> {
-    let failed = |cause: &dyn std::fmt::Display| Error::new(format!("cannot draw the picture: {cause}"));
-    let mut options = usvg::Options::default();
-    options.fontdb_mut().load_font_source(fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
-    let tree = usvg::Tree::from_str(svg, &options).map_err(|cause| failed(&cause))?;
+    let failed =
+        |cause: &dyn std::fmt::Display| Error::new(format!("cannot draw the picture: {cause}"));
+    let font = usvg::FontdbResolver::new(|| {
+        let mut fonts = fontdb::Database::new();
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
+        fonts
+    });
+    let resolvers = usvg::Resolvers { font: &font, ..usvg::Resolvers::default() };
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
+        .map_err(|cause| failed(&cause))?;
     let size = tree.size().to_int_size();
-    let mut pixels = Pixmap::new(size.width(), size.height()).ok_or_else(|| failed(&"it has no size"))?;
+    let mut pixels =
+        Pixmap::new(size.width(), size.height()).ok_or_else(|| failed(&"it has no size"))?;
     pixels.fill(Color::WHITE);
     resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
 
@@ -78,7 +98,8 @@ pub(super) fn to_png(svg: &str) -> Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Rgba);
     // The usual compression would take longer than a quick run's training.
     encoder.set_compression(png::Compression::Fastest);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels.data()));
+    let written =
+        encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels.data()));
     written.map_err(|cause| failed(&cause))?;
     Ok(png)
 }

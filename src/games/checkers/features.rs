@@ -1,21 +1,41 @@
-//! What a network sees of a position.
+//! What a network sees of a position. Saved models depend on this order.
 
 use super::Position;
 use crate::game::{Planes, Side};
 
-pub(super) const COUNT: usize = 4 * 32;
+/// Counts are one bit each, and stop at these sizes.
+const MEN: u32 = 13;
+const KINGS: u32 = 6;
+const STEPPERS: u32 = 9;
+const LEADS: u32 = 7;
+const PIECES: u32 = 25;
 
-/// The men and the kings of the side that just moved, then of the side to move.
+pub(super) const COUNT: usize =
+    (2 * (2 * 32 + MEN + KINGS + STEPPERS + 1) + LEADS + PIECES) as usize;
+
+/// For the side that just moved, then for the side to move: its men and its kings, how many of each,
+/// how many pieces have room to step, and whether it has a jump. Then the lead in pieces, and their total.
 ///
 /// The board is turned so that the side that just moved began on squares 1 to 12.
 #[inline]
 pub(super) fn fill(position: Position, words: &mut [u64]) {
-    let Position { moved, to_move, kings, turn } = position;
-    let turned = |squares: u32| if turn == Side::First { squares.reverse_bits() } else { squares };
-    let [moved, to_move, kings] = [moved, to_move, kings].map(turned);
+    let turned = |squares: u32| {
+        u64::from(if position.turn == Side::First { squares.reverse_bits() } else { squares })
+    };
     let mut planes = Planes::new(words);
-    for pieces in [moved, to_move] {
-        planes.push((pieces & !kings).into(), 32);
-        planes.push((pieces & kings).into(), 32);
+    let count = |planes: &mut Planes, count: u32, sizes: u32| {
+        planes.push(1 << count.min(sizes - 1), sizes as usize)
+    };
+    for side in [position.passed(), position] {
+        let (men, kings) = (side.to_move & !side.kings, side.to_move & side.kings);
+        planes.push(turned(men), 32);
+        planes.push(turned(kings), 32);
+        count(&mut planes, men.count_ones(), MEN);
+        count(&mut planes, kings.count_ones(), KINGS);
+        count(&mut planes, side.steppers().count_ones(), STEPPERS);
+        planes.push(u64::from(side.jumpers() != 0), 1);
     }
+    let (own, other) = (position.moved.count_ones(), position.to_move.count_ones());
+    count(&mut planes, (own + LEADS / 2).saturating_sub(other), LEADS);
+    count(&mut planes, own + other, PIECES);
 }

@@ -76,13 +76,6 @@ impl Mnk {
         to_move.or(holds(position.moved).then_some(!position.turn))
     }
 
-    /// The board row by row, with 2 for empty, 0 for O and 1 for X.
-    pub(crate) fn numbers(&self, position: Position) -> Vec<u8> {
-        let number =
-            |cell| self.owner(position, cell).map_or(2, |side| u8::from(side == Side::First));
-        (0..self.cells()).map(number).collect()
-    }
-
     #[inline]
     fn empty(&self, position: Position) -> u64 {
         self.board & !(position.moved | position.to_move)

@@ -22,27 +22,39 @@ impl Layer {
     fn parse(text: &str, source: &str) -> Result<Self> {
         let text = plain_signs(text);
         let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-        let place = |at: usize| format!("{source}, line {}", line_ends.partition_point(|&end| end < at) + 1);
-        let table: BTreeMap<Spanned<String>, toml::Value> = toml::from_str(&text).map_err(|error| {
-            let message = format!("{}; write TOML, such as `encoding = \"planes\"`", error.message().trim());
-            Error::new(message).at(place(error.span().map_or(0, |span| span.start)))
-        })?;
+        let place = |at: usize| {
+            format!("{source}, line {}", line_ends.partition_point(|&end| end < at) + 1)
+        };
+        let table: BTreeMap<Spanned<String>, toml::Value> =
+            toml::from_str(&text).map_err(|error| {
+                let message = format!(
+                    "{}; write TOML, such as `encoding = \"planes\"`",
+                    error.message().trim()
+                );
+                Error::new(message).at(place(error.span().map_or(0, |span| span.start)))
+            })?;
         let mut entries: Vec<_> = table.into_iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
         let mut layer = Self(Vec::new());
         for (key, value) in entries {
-            let (place, key) = (place(key.span().start), key.get_ref().to_lowercase().replace('-', "_"));
+            let (place, key) =
+                (place(key.span().start), key.get_ref().to_lowercase().replace('-', "_"));
             if layer.get(&key).is_some() {
                 refuse!("{place}: {} is set twice; keep one", quote(&key));
             }
             let value = match value {
                 toml::Value::String(text) => text,
                 toml::Value::Float(number) => number.to_string(),
-                toml::Value::Table(_) => refuse!("{place}: a recipe has no sections; remove {}", quote(&key)),
+                toml::Value::Table(_) => {
+                    refuse!("{place}: a recipe has no sections; remove {}", quote(&key))
+                }
                 other => other.to_string(),
             };
             if key == "version" && value != FORMAT_VERSION.to_string() {
-                refuse!("{place}: this release reads version {FORMAT_VERSION}, not {}; update afterstate", quote(&value));
+                refuse!(
+                    "{place}: this release reads version {FORMAT_VERSION}, not {}; update afterstate",
+                    quote(&value)
+                );
             }
             if !["version", "base"].contains(&key.as_str()) {
                 Recipe::blank().set(&key, &value).map_err(|error| error.at(&place))?;
@@ -82,7 +94,8 @@ impl Source {
 
     pub(crate) fn from_text(text: &str, source: &str) -> Result<Self> {
         let layer = Layer::parse(text, source)?;
-        Self { base: layer.get("base").unwrap_or("default").into(), layers: vec![layer] }.follow(Path::new(""))
+        Self { base: layer.get("base").unwrap_or("default").into(), layers: vec![layer] }
+            .follow(Path::new(""))
     }
 
     fn follow(mut self, folder: &Path) -> Result<Self> {
@@ -98,11 +111,17 @@ impl Source {
             path.push("recipe.toml");
         }
         if self.layers.len() == MOST_BASES {
-            refuse!("{}: there are over {MOST_BASES} bases; does a recipe name itself?", path.display());
+            refuse!(
+                "{}: there are over {MOST_BASES} bases; does a recipe name itself?",
+                path.display()
+            );
         }
         let layer = Layer::parse(&read_small_file(&path, LARGEST_FILE)?, &path.to_string_lossy())?;
         if layer.0.is_empty() {
-            refuse!("{}: the file has no settings; write some, such as `base = \"default\"`", path.display());
+            refuse!(
+                "{}: the file has no settings; write some, such as `base = \"default\"`",
+                path.display()
+            );
         }
         self.base = layer.get("base").unwrap_or("default").into();
         self.layers.push(layer);

@@ -16,8 +16,6 @@ use crate::text::suggestion;
 pub(crate) use file::Source;
 use value::Value;
 
-const MOST_GAMES: u64 = 10_000_000_000;
-
 macro_rules! settings {
     ($($(#[doc = $meaning:literal])+ $key:ident: $kind:ty $(| $range:expr)?,)+) => {
         /// Every setting of a training run, and its seed. [`Arena::recipe`](crate::Arena::recipe) makes one.
@@ -61,7 +59,7 @@ settings! {
     /// Fixes every random choice: the first weights, the opponents, the tosses and the moves.
     seed: u64,
     /// How many games to play.
-    games: u64 | (1..=MOST_GAMES),
+    games: u64 | (1..=Self::MOST_GAMES),
     /// How long to play instead, such as "10m". A run by the clock does not repeat exactly.
     time: Option<Duration>,
     /// "online" learns after each game, one afterstate a step, on one thread.
@@ -121,7 +119,7 @@ settings! {
     /// Batched: how often a position is learnt from, on average.
     reuse: f64 | (0.01..=100.0),
     /// The games in each point of the chart; 0 makes 40 points. It widens if there would be over 2,000.
-    interval: u64 | (0..=MOST_GAMES),
+    interval: u64 | (0..=Self::MOST_GAMES),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,7 +138,12 @@ pub(crate) enum Symmetry {
 impl Symmetry {
     /// The image of a position that the network learns from.
     #[inline]
-    pub(super) fn shown<G: Game>(self, game: &G, position: G::Position, random: &mut Random) -> G::Position {
+    pub(super) fn shown<G: Game>(
+        self,
+        game: &G,
+        position: G::Position,
+        random: &mut Random,
+    ) -> G::Position {
         match self {
             Symmetry::Augment => game.mirror(position, random.below(game.symmetries())),
             Symmetry::None | Symmetry::Reduce => position,
@@ -161,6 +164,8 @@ pub(crate) struct Rates {
 }
 
 impl Recipe {
+    pub(crate) const MOST_GAMES: u64 = 10_000_000_000;
+
     /// Changes one setting. The value is written as in a recipe file; quotes may be left out.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
         let key = crate::text::tidy(key)?.to_lowercase().replace('-', "_");
@@ -174,6 +179,15 @@ impl Recipe {
     /// The name of the game to learn.
     pub fn game(&self) -> &str {
         &self.game
+    }
+
+    /// The keys whose values differ in another recipe.
+    pub(crate) fn differences(&self, other: &Self) -> impl Iterator<Item = &'static str> + use<> {
+        self.settings()
+            .into_iter()
+            .zip(other.settings())
+            .filter(|(own, other)| own != other)
+            .map(|(own, _)| own.0)
     }
 
     pub(crate) fn length(&self) -> Length {
@@ -190,6 +204,10 @@ impl Recipe {
         if length != self.length() {
             self.schedule = Some(self.schedule());
         }
+        self.set_length(length)
+    }
+
+    pub(crate) fn set_length(&mut self, length: Length) -> Result<()> {
         match length {
             Length::Games(games) => self.set("games", &games.to_string()),
             Length::Time(time) => self.set("time", &Some(time).write()),
@@ -199,8 +217,17 @@ impl Recipe {
     /// `clock` is the share of a schedule in time that has passed.
     #[inline]
     pub(crate) fn rates(&self, game: u64, clock: f64) -> Rates {
-        let done = if let Length::Games(games) = self.schedule() { game as f64 / games as f64 } else { clock }.min(1.0);
-        let faded = if self.exploration_fade > 0.0 { ((1.0 - done) / self.exploration_fade).min(1.0) } else { 1.0 };
+        let done = if let Length::Games(games) = self.schedule() {
+            game as f64 / games as f64
+        } else {
+            clock
+        }
+        .min(1.0);
+        let faded = if self.exploration_fade > 0.0 {
+            ((1.0 - done) / self.exploration_fade).min(1.0)
+        } else {
+            1.0
+        };
         let learning = self.learning_rate * (1.0 - self.learning_rate_decay * done);
         Rates { learning: learning as f32, exploration: self.exploration * faded }
     }

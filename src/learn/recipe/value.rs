@@ -52,7 +52,9 @@ impl Value for f64 {
     }
 
     fn read(text: &str) -> Result<Self> {
-        let Ok(number) = text.parse() else { refuse!("{} is not a number such as 0.25", quote(text)) };
+        let Ok(number) = text.parse() else {
+            refuse!("{} is not a number such as 0.25", quote(text))
+        };
         Ok(number)
     }
 
@@ -67,7 +69,9 @@ impl Value for Vec<usize> {
     }
 
     fn read(text: &str) -> Result<Self> {
-        let parts = text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).filter(|part| !part.is_empty());
+        let parts = text
+            .split(|c: char| c.is_whitespace() || ",[]()".contains(c))
+            .filter(|part| !part.is_empty());
         let Ok(sizes) = parts.map(str::parse).collect() else {
             refuse!("{} is not a list of sizes such as [64, 32]", quote(text));
         };

@@ -1,0 +1,312 @@
+//! Players by name: `hard`, `trained@nodes=20000`, `runs/first`.
+
+use std::any::Any;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Arena, Board, Rules};
+use crate::error::{Error, Result, quote, refuse};
+use crate::game::{Game, legal_moves};
+use crate::model::{Model, ModelEvaluator};
+use crate::players::{
+    Budget, ByRule, Careless, Maker, Mcts, Opinion, Perfect, Player, Rule, Search, Selector,
+    Thoughts, Turn,
+};
+use crate::text::{read_count, read_duration, suggestion, tidy};
+
+const NAMES: [&str; 7] = ["easy", "random", "hard", "perfect", "mcts", "material", "trained"];
+const MOST_NODES: u64 = 2_000_000_000;
+
+/// From the weakest: each level's name, its search, and the share of its moves that are random.
+pub(crate) const LEVELS: [(&str, Option<Budget>, f64); 5] = [
+    ("beginner", None, 0.5),
+    ("casual", None, 0.15),
+    ("club", None, 0.0),
+    ("expert", Some(Budget::Nodes(5_000)), 0.0),
+    ("full", Some(Budget::Nodes(500_000)), 0.0),
+];
+
+/// Anything that chooses moves: a model, a baseline, the solver, or a function of your own.
+pub struct Agent {
+    name: String,
+    game: String,
+    /// A `Maker<G>`.
+    maker: Arc<dyn Any + Send + Sync>,
+    /// The `Box<dyn Player<G>>` that answers single questions, once there has been one.
+    player: Option<Box<dyn Any + Send>>,
+    /// Questions so far, so that a random player does not repeat itself.
+    pub(super) asked: u64,
+}
+
+impl Agent {
+    /// The name that it was made from.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn new<G: Game>(rules: &Rules<G>, name: &str, maker: Maker<G>) -> Self {
+        let (game, maker) = (rules.game.name(), Arc::new(maker));
+        Self { name: name.into(), game, maker, player: None, asked: 0 }
+    }
+
+    pub(super) fn maker<G: Game>(&self, rules: &Rules<G>) -> Result<&Maker<G>> {
+        match self.maker.downcast_ref() {
+            Some(maker) if self.game == rules.game.name() => Ok(maker),
+            _ => refuse!("{} plays {}, not {}", quote(&self.name), self.game, rules.game.name()),
+        }
+    }
+
+    pub(super) fn player<G: Game>(&mut self, rules: &Rules<G>) -> Result<&mut Box<dyn Player<G>>> {
+        let maker = self.maker(rules)?.clone();
+        let player = self.player.get_or_insert_with(|| Box::new(maker()));
+        Ok(player.downcast_mut().expect("the maker is of this game"))
+    }
+}
+
+/// A fresh player of the same kind.
+impl Clone for Agent {
+    fn clone(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            game: self.game.clone(),
+            maker: self.maker.clone(),
+            player: None,
+            ..*self
+        }
+    }
+}
+
+type Function = Arc<dyn Fn(&Board) -> Result<String> + Send + Sync>;
+
+impl Arena {
+    /// A player by name: `easy`, `hard`, `perfect`, `mcts`, `material`, `trained`, or the path of a
+    /// run folder or a model. `@depth=6`, `@nodes=20000` or `@time=100ms` after a model or a baseline
+    /// sets its search, and `@level=1` to `@level=5` after a model sets its strength.
+    pub fn agent(&self, name: &str) -> Result<Agent, Error> {
+        self.table.agent(&Spec::read(name)?)
+    }
+
+    /// A player from a model. `search` is what would follow the `@`, or empty for the plain move selector.
+    pub fn agent_from_model(&self, model: &Model, search: &str) -> Result<Agent, Error> {
+        let name = if search.is_empty() { "model".into() } else { format!("model@{search}") };
+        let strength =
+            if search.is_empty() { Strength::default() } else { Strength::read(search)? };
+        self.table.agent(&Spec { name, kind: Kind::Model(model.clone()), strength })
+    }
+
+    /// A player of your own: `choose` is shown an open board, and gives its move as text.
+    pub fn agent_from_fn(
+        &self,
+        name: &str,
+        choose: impl Fn(&Board) -> Result<String, Error> + Send + Sync + 'static,
+    ) -> Agent {
+        self.table.function_agent(name, Arc::new(choose))
+    }
+
+    /// The model that is built in for this game.
+    pub fn trained(&self) -> Result<Model, Error> {
+        self.table.trained()
+    }
+
+    /// The game of the first of these players that is a model on disk.
+    pub(crate) fn game_of(players: &[&str]) -> Result<Option<String>> {
+        for player in players {
+            if let Kind::Model(model) = Spec::read(player)?.kind {
+                return Ok(Some(model.game));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a player is a model with no search named.
+    pub(crate) fn is_plain_model(player: &str) -> Result<bool> {
+        let Spec { kind, strength, .. } = Spec::read(player)?;
+        Ok(matches!(kind, Kind::Model(_) | Kind::Named("trained"))
+            && strength == Strength::default())
+    }
+}
+
+pub(super) struct Spec {
+    name: String,
+    kind: Kind,
+    strength: Strength,
+}
+
+enum Kind {
+    Named(&'static str),
+    Model(Model),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Strength {
+    budget: Option<Budget>,
+    /// An index into [`LEVELS`].
+    level: Option<usize>,
+}
+
+impl Spec {
+    pub(super) fn read(text: &str) -> Result<Self> {
+        let (who, strength) = match text.rsplit_once(['@', '＠']) {
+            Some((who, search)) if !Path::new(text).exists() => (who, Some(search)),
+            _ => (text, None),
+        };
+        let tidied = tidy(who)?.to_lowercase();
+        let kind = match NAMES.into_iter().find(|name| *name == tidied) {
+            Some(name) => Kind::Named(name),
+            None if Path::new(who).exists() => Kind::Model(Model::load(who)?),
+            None if who.contains('@') && who.contains('=') => {
+                refuse!("{} sets two searches; keep one", quote(text))
+            }
+            None => refuse!(
+                "{} is not a player, and no such file or folder exists: choose {}, a run folder or a .safetensors model{}",
+                quote(who),
+                NAMES.join(", "),
+                if who.contains(['/', '.']) { String::new() } else { suggestion(who, NAMES) }
+            ),
+        };
+        let strength =
+            strength.map(Strength::read).transpose().map_err(|error| error.at(quote(text)))?;
+        Ok(Self { name: text.into(), kind, strength: strength.unwrap_or_default() })
+    }
+}
+
+impl Strength {
+    fn read(text: &str) -> Result<Self> {
+        let text = tidy(text)?.to_lowercase();
+        let (key, value) =
+            text.split_once('=').map_or((&text[..], ""), |(key, value)| (key.trim(), value.trim()));
+        let count = |most: u64| match read_count(value)? {
+            count if (1..=most).contains(&count) => Ok(count),
+            count => refuse!("`{key}` must be from 1 to {most}, not {count}"),
+        };
+        let budget = match key {
+            "depth" => Budget::Depth(count(Budget::DEEPEST.into())? as u32),
+            "nodes" => Budget::Nodes(count(MOST_NODES)?),
+            "time" => Budget::Time(read_duration(value)?),
+            "level" => {
+                let is_named =
+                    |&level: &usize| LEVELS[level].0 == value || (level + 1).to_string() == value;
+                let Some(level) = (0..LEVELS.len()).find(is_named) else {
+                    refuse!(
+                        "a level is 1 to {}, or one of {}",
+                        LEVELS.len(),
+                        LEVELS.map(|level| level.0).join(", ")
+                    );
+                };
+                return Ok(Self { budget: LEVELS[level].1, level: Some(level) });
+            }
+            _ => refuse!(
+                "{} is not a search; write @depth=6, @nodes=20000, @time=100ms or @level=3",
+                quote(&text)
+            ),
+        };
+        Ok(Self { budget: Some(budget), level: None })
+    }
+}
+
+pub(super) trait Agents {
+    fn agent(&self, spec: &Spec) -> Result<Agent>;
+    fn function_agent(&self, name: &str, choose: Function) -> Agent;
+    fn trained(&self) -> Result<Model>;
+}
+
+fn maker<G: Game, P: Player<G> + 'static>(new: impl Fn() -> P + Send + Sync + 'static) -> Maker<G> {
+    Arc::new(move || Box::new(new()))
+}
+
+impl<G: Game> Agents for Arc<Rules<G>> {
+    fn agent(&self, Spec { name, kind, strength }: &Spec) -> Result<Agent> {
+        let maker = match (kind, strength.budget) {
+            (Kind::Model(model), _) => {
+                self.model_maker(model.clone(), *strength).map_err(|error| error.at(quote(name)))?
+            }
+            (Kind::Named("trained"), _) => self.model_maker(self.trained()?, *strength)?,
+            _ if strength.level.is_some() => refuse!("{}: only a model has levels", quote(name)),
+            (Kind::Named("mcts"), Some(Budget::Depth(_))) => {
+                refuse!("`mcts` has no depth; give it @nodes or @time")
+            }
+            (Kind::Named("mcts"), budget) => {
+                maker(move || Mcts::new(budget.unwrap_or(Budget::Nodes(2000))))
+            }
+            (Kind::Named("material"), budget) => {
+                let Some(material) = self.material else {
+                    refuse!("`material` plays only checkers; choose that game")
+                };
+                maker(move || Search::new(material, budget.unwrap_or(Budget::Depth(6))))
+            }
+            (Kind::Named(name), Some(_)) => {
+                refuse!("`{name}` does not search; leave out the @ and what follows")
+            }
+            (Kind::Named("hard"), None) => maker(|| ByRule(Rule::Hard)),
+            (Kind::Named("perfect"), None) => {
+                let solver = self.solver_maker()?;
+                maker(move || Perfect(solver()))
+            }
+            (Kind::Named(_), None) => maker(|| ByRule(Rule::Easy)),
+        };
+        Ok(Agent::new(self, name, maker))
+    }
+
+    fn function_agent(&self, name: &str, choose: Function) -> Agent {
+        let rules = self.clone();
+        Agent::new(
+            self,
+            name,
+            maker(move || ByFunction { rules: rules.clone(), choose: choose.clone() }),
+        )
+    }
+
+    fn trained(&self) -> Result<Model> {
+        let game = self.game.name();
+        let Some(bytes) = self.trained else {
+            refuse!(
+                "no model is built in for {game}; make one with `afterstate train --game {game}`"
+            );
+        };
+        Model::from_bytes(bytes)
+    }
+}
+
+impl<G: Game> Rules<G> {
+    pub(super) fn selector(&self, model: Model) -> Maker<G> {
+        match self.blind_selector {
+            true => maker(move || Selector::Blind(ModelEvaluator::new(&model))),
+            false => maker(move || Selector::sighted(ModelEvaluator::new(&model))),
+        }
+    }
+
+    fn model_maker(&self, model: Model, strength: Strength) -> Result<Maker<G>> {
+        model.check_fits(&*self.game)?;
+        let careful = match strength.budget {
+            Some(budget) => maker(move || Search::new(ModelEvaluator::new(&model), budget)),
+            None => self.selector(model),
+        };
+        Ok(match strength.level.map(|level| LEVELS[level].2) {
+            Some(share) if share > 0.0 => maker(move || Careless { player: careful(), share }),
+            _ => careful,
+        })
+    }
+}
+
+struct ByFunction<G: Game> {
+    rules: Arc<Rules<G>>,
+    choose: Function,
+}
+
+impl<G: Game> Player<G> for ByFunction<G> {
+    fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        let (board, position) =
+            (Board::new(&self.rules, turn.history.clone()), turn.history.position());
+        let chosen =
+            (self.choose)(&board).and_then(|text| turn.game.read_move(position, &tidy(&text)?));
+        let best = chosen.map_err(|error| {
+            error.at(format!("the player failed in {}\n{board}\ncause", board.position()))
+        })?;
+        let legal = legal_moves(turn.game, position).into_iter();
+        Ok(Thoughts {
+            best,
+            nodes: 0,
+            moves: legal.map(|m| (m, Opinion::Probability(f64::from(m == best)))).collect(),
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Whole jobs on text and plain data. This is the one layer where a game's name becomes a type.
+//!
+//! [`Arena`] holds a `dyn Table`, which is the [`Rules`] of some game with the type hidden. Each file
+//! here adds one job to both.
+
+mod agent;
+mod board;
+mod catalog;
+mod compare;
+mod grade;
+mod inspect;
+mod matches;
+mod records;
+mod review;
+mod rules;
+mod train;
+mod training;
+mod yardstick;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::game::Game;
+use crate::job::{Job, MOST_THREADS, Progress};
+use rules::Rules;
+
+pub use agent::Agent;
+pub use board::Board;
+pub use compare::{Comparison, ComparisonRow};
+pub use grade::{Grade, Mistake};
+pub use inspect::{Analysis, MoveScore, Solution};
+pub(crate) use matches::MatchPlan;
+pub(crate) use review::{Note, Review};
+pub use train::Run;
+
+/// Everything that can be done with one game: train, play, analyze, solve, grade and match.
+///
+/// It is cheap to clone, and the `with_` methods set how its jobs are run.
+#[derive(Clone)]
+pub struct Arena {
+    table: Arc<dyn Table>,
+    job: Job,
+}
+
+trait Table:
+    agent::Agents
+    + board::Boards
+    + grade::Grades
+    + inspect::Inspections
+    + matches::Matches
+    + review::Reviews
+    + train::Lessons
+    + Send
+    + Sync
+{
+}
+
+impl<G: Game> Table for Arc<Rules<G>> {}
+
+impl Arena {
+    /// A built-in game: `tictactoe`, `mnk:M,N,K`, `connect4`, `connect4:WxH` or `checkers`.
+    pub fn new(game: &str) -> Result<Self, Error> {
+        catalog::open(game)
+    }
+
+    /// A game of your own. Run [`check_game`](crate::check_game) on it first.
+    pub fn from_game(game: impl Game) -> Self {
+        Rules::new(game).into()
+    }
+
+    /// The game's name.
+    pub fn game(&self) -> String {
+        self.table.name()
+    }
+
+    /// Fixes every random choice of the jobs. It is 0 at first. A run's seed is in its recipe.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.job.seed = seed;
+        self
+    }
+
+    /// Uses this many threads, from 1 to 1,024, instead of one a core. No result depends on it.
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.job.threads = threads.clamp(1, MOST_THREADS);
+        self
+    }
+
+    /// Lets the solver take this long over one position, instead of a minute.
+    pub fn with_time_limit(mut self, limit: Duration) -> Self {
+        self.job.solver_time = limit;
+        self
+    }
+
+    /// Ends jobs with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted) once `stop` is set.
+    /// A training saves first.
+    pub fn with_stop(mut self, stop: Arc<AtomicBool>) -> Self {
+        self.job.stop = stop;
+        self
+    }
+
+    /// Tells `observer` how long jobs are going. It is called often, and from any thread.
+    pub fn with_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.job.observer = Some(Arc::new(observer));
+        self
+    }
+}
+
+impl<G: Game> From<Rules<G>> for Arena {
+    fn from(rules: Rules<G>) -> Self {
+        Self { table: Arc::new(Arc::new(rules)), job: Job::default() }
+    }
+}

@@ -1,0 +1,221 @@
+//! `train`: starting, resuming and finishing a run.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::training::Training;
+use super::yardstick::{Yardstick, yardstick};
+use super::{Arena, Grade, Rules};
+use crate::error::{Error, Result, refuse};
+use crate::game::Game;
+use crate::job::Job;
+use crate::learn::{self, Learner, Length, Recipe, Source};
+use crate::model::Model;
+use crate::store::{Point, RunFolder, Standing, fresh_folder};
+use crate::text::{grouped, read_small_file};
+
+const SUMMARY_VERSION: u32 = 1;
+
+/// A finished run. Its folder keeps this as `summary.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Run {
+    version: u32,
+    /// The run folder.
+    #[serde(rename = "run")]
+    pub folder: PathBuf,
+    /// The game's name.
+    pub game: String,
+    /// The recipe's seed.
+    pub seed: u64,
+    /// The games played, in all sittings.
+    pub games: u64,
+    /// The time that they took.
+    pub seconds: f64,
+    /// The grade of the saved model, as a plain move selector.
+    pub grade: Grade,
+    pub(crate) curve: Vec<Point>,
+}
+
+impl Run {
+    /// The summary in a run folder; `None` if the run is not finished.
+    pub(crate) fn load(folder: &Path) -> Option<Self> {
+        let text = read_small_file(&folder.join(RunFolder::SUMMARY), 16 << 20).ok()?;
+        let run: Self = serde_json::from_str(&text).ok()?;
+        (run.version == SUMMARY_VERSION).then(|| Self { folder: folder.into(), ..run })
+    }
+}
+
+/// Hears of each new point of the curve, with the model at that moment.
+pub(crate) type Spectator<'a> = &'a mut dyn FnMut(&Point, &Model);
+
+impl Arena {
+    /// A recipe for this game: `default`, `classic`, `quick`, or the path of a recipe file or a run folder.
+    pub fn recipe(&self, name: &str) -> Result<Recipe, Error> {
+        self.resolve(&Source::open(name)?)
+    }
+
+    /// A recipe for this game from the text of a recipe file.
+    pub fn recipe_from_toml(&self, text: &str) -> Result<Recipe, Error> {
+        self.resolve(&Source::from_text(text, "the recipe")?)
+    }
+
+    fn resolve(&self, source: &Source) -> Result<Recipe> {
+        source.resolve(&self.game(), self.table.default_recipe())
+    }
+
+    /// The game that a recipe file or a run folder names, if it names one.
+    pub(crate) fn game_of_recipe(name: &str) -> Result<Option<String>> {
+        Ok(Source::open(name)?.game().map(String::from))
+    }
+
+    pub(crate) fn game_of_run(folder: &Path) -> Result<Option<String>> {
+        Ok(Self::source_of_run(folder)?.game().map(String::from))
+    }
+
+    fn source_of_run(folder: &Path) -> Result<Source> {
+        RunFolder::require_run(folder)?;
+        Source::open(&folder.join(RunFolder::RECIPE).to_string_lossy())
+    }
+
+    /// The recipe of a run of this game.
+    pub(crate) fn recipe_of_run(&self, folder: &Path) -> Result<Recipe> {
+        let source = Self::source_of_run(folder)?;
+        if let Some(game) = source.game().filter(|game| *game != self.game()) {
+            refuse!("{} is a run of {game}, not {}", folder.display(), self.game());
+        }
+        self.resolve(&source)
+    }
+
+    /// Makes a new, empty folder for a run inside `parent`.
+    pub(crate) fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf> {
+        fresh_folder(parent, name)
+    }
+
+    /// Fails now if a run of this recipe is sure to be refused.
+    pub(crate) fn check_recipe(&self, recipe: &Recipe) -> Result<()> {
+        self.learner(recipe).map(drop)
+    }
+
+    fn learner(&self, recipe: &Recipe) -> Result<Box<dyn Learner>> {
+        if recipe.game != self.game() {
+            refuse!("the recipe is for {}, not {}", recipe.game, self.game());
+        }
+        self.table.learner(recipe)
+    }
+
+    /// Learns, records, charts and grades, into a folder that holds no run yet.
+    pub fn train(&self, recipe: &Recipe, folder: impl AsRef<Path>) -> Result<Run, Error> {
+        self.train_watched(recipe, folder.as_ref(), &mut |_, _| {})
+    }
+
+    /// Finishes a run that was stopped, or extends one to `games` in all.
+    pub fn resume(&self, folder: impl AsRef<Path>, games: Option<u64>) -> Result<Run, Error> {
+        self.resume_watched(folder.as_ref(), games.map(Length::Games), &mut |_, _| {})
+    }
+
+    pub(crate) fn train_watched(
+        &self,
+        recipe: &Recipe,
+        folder: &Path,
+        spectator: Spectator,
+    ) -> Result<Run> {
+        let learner = self.learner(recipe)?;
+        self.carry_out(
+            RunFolder::create(folder, recipe)?,
+            recipe,
+            learner,
+            Standing::default(),
+            spectator,
+        )
+    }
+
+    pub(crate) fn resume_watched(
+        &self,
+        path: &Path,
+        length: Option<Length>,
+        spectator: Spectator,
+    ) -> Result<Run> {
+        let folder = RunFolder::open(path)?;
+        let written = self.recipe_of_run(path)?;
+        let checkpoint = folder.checkpoint()?;
+        let mut recipe = checkpoint
+            .as_ref()
+            .map_or(Ok(written.clone()), |saved| self.recipe_from_toml(&saved.standing.recipe))?;
+        let lengths = ["games", "time", "schedule"];
+        if let Some(key) = recipe.differences(&written).find(|key| !lengths.contains(key)) {
+            refuse!(
+                "`{key}` in {}'s recipe.toml has changed since the run began; change it back, or start a new run",
+                path.display()
+            );
+        }
+        recipe.extend(length.unwrap_or(written.length()))?;
+
+        let mut learner = self.learner(&recipe)?;
+        let standing =
+            checkpoint.map_or(Ok(Standing::default()), |saved| saved.restore(learner.state()))?;
+        if matches!(recipe.length(), Length::Games(games) if games < standing.games) {
+            refuse!(
+                "{} has played {} games already; give the total, which can only grow",
+                path.display(),
+                grouped(standing.games)
+            );
+        }
+        self.carry_out(folder, &recipe, learner, standing, spectator)
+    }
+
+    fn carry_out(
+        &self,
+        folder: RunFolder,
+        recipe: &Recipe,
+        learner: Box<dyn Learner>,
+        standing: Standing,
+        spectator: Spectator,
+    ) -> Result<Run> {
+        let mut training = Training::open(&folder, recipe, learner, standing, &self.job)?;
+        training.run(self.table.yardstick(&self.job)?, spectator)?;
+        let Standing { games, seconds, curve, .. } = training.standing;
+
+        let grading = self.clone().with_seed(0);
+        let grade = grading.grade(&self.agent_from_model(&Model::load(&folder.path)?, "")?)?;
+        // JSON holds only Unicode, and a folder's name may not be.
+        let path = folder.path.to_string_lossy().into_owned().into();
+        let run = Run {
+            version: SUMMARY_VERSION,
+            folder: path,
+            game: self.game(),
+            seed: recipe.seed,
+            games,
+            seconds,
+            grade,
+            curve,
+        };
+        folder.write(
+            RunFolder::SUMMARY,
+            serde_json::to_string(&run).expect("a run is plain data") + "\n",
+        )?;
+        Ok(run)
+    }
+}
+
+pub(super) trait Lessons {
+    fn default_recipe(&self) -> &'static str;
+    fn learner(&self, recipe: &Recipe) -> Result<Box<dyn Learner>>;
+    fn yardstick(&self, job: &Job) -> Result<Yardstick>;
+}
+
+impl<G: Game> Lessons for Arc<Rules<G>> {
+    fn default_recipe(&self) -> &'static str {
+        self.default_recipe
+    }
+
+    fn learner(&self, recipe: &Recipe) -> Result<Box<dyn Learner>> {
+        learn::begin(self.game.clone(), recipe)
+    }
+
+    fn yardstick(&self, job: &Job) -> Result<Yardstick> {
+        yardstick(self.clone(), job)
+    }
+}

@@ -1,0 +1,268 @@
+//! A run in progress: play a stretch of games, record them, measure, checkpoint, report.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+
+use super::train::Spectator;
+use super::yardstick::Yardstick;
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::learn::{Learner, Length, Recipe, Record};
+use crate::store::{Events, GameLog, Point, RunFolder, Skill, Standing, run_svg};
+use crate::text::grouped;
+
+const USUAL_POINTS: u64 = 40;
+const MOST_POINTS: u64 = 2000;
+/// A stretch grows until it takes this long, or has this many games.
+const SHORTEST_STRETCH: Duration = Duration::from_millis(10);
+const MOST_GAMES_IN_A_STRETCH: u64 = 4096;
+/// Checkpoints come this far apart, or further if they would take over 1% of the time.
+const SHORTEST_CHECKPOINT_GAP: Duration = Duration::from_millis(250);
+const GAMES_FOR_OPENINGS: usize = 256;
+
+pub(super) struct Training<'a> {
+    pub standing: Standing,
+    folder: &'a RunFolder,
+    recipe: &'a Recipe,
+    job: &'a Job,
+    learner: Box<dyn Learner>,
+    log: GameLog,
+    events: Events,
+    /// Fingerprints of the latest games' openings.
+    openings: Vec<u64>,
+    next_checkpoint: Instant,
+    has_warned: bool,
+}
+
+impl<'a> Training<'a> {
+    pub(super) fn open(
+        folder: &'a RunFolder,
+        recipe: &'a Recipe,
+        learner: Box<dyn Learner>,
+        mut standing: Standing,
+        job: &'a Job,
+    ) -> Result<Self> {
+        let (log, events) = (
+            GameLog::open(&folder.path, standing.log)?,
+            Events::create(&folder.path, &standing.curve)?,
+        );
+        folder.reopen()?;
+        if !standing.recipe.is_empty() || recipe.schedule.is_some() {
+            folder.save_recipe(recipe)?;
+        }
+        standing.recipe = recipe.to_string();
+        let (openings, next_checkpoint) = (Vec::new(), Instant::now());
+        let mut training = Self {
+            standing,
+            folder,
+            recipe,
+            job,
+            learner,
+            log,
+            events,
+            openings,
+            next_checkpoint,
+            has_warned: false,
+        };
+        training.save_checkpoint()?;
+        Ok(training)
+    }
+
+    /// Plays to the end or until it is stopped, and either way saves the model and the chart.
+    pub(super) fn run(&mut self, yardstick: Yardstick, spectator: Spectator) -> Result<()> {
+        let (started, before) = (Instant::now(), self.standing.seconds);
+        let (mut records, mut stretch) = (Vec::new(), self.learner.stride());
+        loop {
+            let is_finished = self.share_of(self.recipe.length()) >= 1.0;
+            if self.is_point_due(is_finished) {
+                self.add_point(&yardstick, spectator)?;
+            }
+            if is_finished || self.job.check_stop().is_err() {
+                self.save_checkpoint()?;
+                self.save_results(&yardstick)?;
+                return if is_finished { Ok(()) } else { Err(Error::interrupted()) };
+            }
+            if Instant::now() >= self.next_checkpoint {
+                self.save_checkpoint()?;
+            }
+
+            let began = Instant::now();
+            self.play(stretch, &mut records)?;
+            if began.elapsed() < SHORTEST_STRETCH && 2 * stretch <= MOST_GAMES_IN_A_STRETCH {
+                stretch *= 2;
+            }
+            self.standing.seconds = before + started.elapsed().as_secs_f64();
+            self.job.report(Some(self.share_of(self.recipe.length()).min(1.0)), || self.status());
+        }
+    }
+
+    /// Plays up to `stretch` games, but not past the next point or the end.
+    fn play(&mut self, stretch: u64, records: &mut Vec<Record>) -> Result<()> {
+        let played = self.standing.games;
+        let mut end = (played + 1).next_multiple_of(stretch);
+        if let Length::Games(games) = self.interval() {
+            end = end.min((played + 1).next_multiple_of(games));
+        }
+        if let Length::Games(games) = self.recipe.length() {
+            end = end.min(games);
+        }
+        records.clear();
+        self.learner.play(played..end, self.share_of(self.recipe.schedule()), self.job, records)?;
+        if !self.learner.is_finite() {
+            return Err(Error::new(format!(
+                "the weights stopped being finite by game {}, most likely because `learning_rate` ({}) or `momentum` ({}) \
+                 is too high; start a new run with lower ones. The last good checkpoint is kept in {}",
+                grouped(end),
+                self.recipe.learning_rate,
+                self.recipe.momentum,
+                self.folder.path.display()
+            )));
+        }
+        self.log.add(played, records)?;
+        self.standing.games = end;
+        records
+            .iter()
+            .for_each(|record| self.standing.results[(1 - record.verdict as i8) as usize] += 1);
+        self.openings.extend(
+            records[records.len().saturating_sub(GAMES_FOR_OPENINGS)..]
+                .iter()
+                .map(|record| record.opening),
+        );
+        self.openings.drain(..self.openings.len().saturating_sub(GAMES_FOR_OPENINGS));
+        Ok(())
+    }
+
+    fn share_of(&self, length: Length) -> f64 {
+        match length {
+            Length::Games(games) => self.standing.games as f64 / games as f64,
+            Length::Time(time) => self.standing.seconds / time.as_secs_f64(),
+        }
+    }
+
+    fn interval(&self) -> Length {
+        let last_point = self.standing.curve.last().map_or(0, |point| point.games);
+        match (self.recipe.interval, self.recipe.length()) {
+            (0, Length::Time(time)) => Length::Time(time / USUAL_POINTS as u32),
+            (0, Length::Games(games)) => Length::Games(games.div_ceil(USUAL_POINTS)),
+            (interval, Length::Games(games)) => {
+                Length::Games(interval.max(games.div_ceil(MOST_POINTS)))
+            }
+            // With no end in sight, the interval doubles as the run grows.
+            (interval, Length::Time(_)) => {
+                Length::Games(interval * (last_point / interval / 100).next_power_of_two())
+            }
+        }
+    }
+
+    fn is_point_due(&self, is_finished: bool) -> bool {
+        let Some(last) = self.standing.curve.last() else { return true };
+        let has_passed = match self.interval() {
+            Length::Games(games) => self.standing.games.is_multiple_of(games),
+            Length::Time(time) => {
+                self.share_of(Length::Time(time)).floor()
+                    > (last.seconds / time.as_secs_f64()).floor()
+            }
+        };
+        self.standing.games > last.games && (has_passed || is_finished)
+    }
+
+    fn point(&self, skill: Skill) -> Point {
+        let Standing { games, seconds, results, .. } = self.standing;
+        let distinct = self.openings.iter().collect::<FxHashSet<_>>().len();
+        let distinct_openings =
+            (distinct > 0).then(|| distinct as f64 / self.openings.len() as f64);
+        Point { games, seconds, results, distinct_openings, skill }
+    }
+
+    fn add_point(&mut self, yardstick: &Yardstick, spectator: Spectator) -> Result<()> {
+        let model = self.learner.model();
+        let point = self.point(yardstick(&model)?);
+        self.events.add(&point)?;
+        spectator(&point, &model);
+        self.standing.curve.push(point);
+        self.standing.results = [0; 3];
+        if !self.has_warned
+            && self.share_of(self.recipe.length()) >= 0.5
+            && has_stalled(&self.standing.curve)
+        {
+            self.has_warned = true;
+            self.job.warn(format!(
+                "learning has stalled: the measured skill has not improved in the last half of these {} games",
+                grouped(self.standing.games)
+            ));
+        }
+        Ok(())
+    }
+
+    fn save_checkpoint(&mut self) -> Result<()> {
+        let began = Instant::now();
+        self.standing.log = self.log.secure()?;
+        self.folder.save_checkpoint(&self.standing, &self.learner.state())?;
+        self.next_checkpoint = Instant::now() + SHORTEST_CHECKPOINT_GAP.max(100 * began.elapsed());
+        Ok(())
+    }
+
+    fn save_results(&self, yardstick: &Yardstick) -> Result<()> {
+        let (model, mut curve) = (self.learner.model(), self.standing.curve.clone());
+        if self.standing.results != [0; 3] {
+            curve.push(self.point(yardstick(&model)?));
+        }
+        let layers: Vec<_> = model.layers().iter().map(usize::to_string).collect();
+        let subtitle = format!(
+            "{} games, seed {}, layers {}",
+            grouped(self.standing.games),
+            self.recipe.seed,
+            layers.join(" → ")
+        );
+        self.folder.save_results(
+            &model,
+            &curve,
+            &run_svg(&format!("Learning {}", model.game), &subtitle, &curve),
+        )
+    }
+
+    fn status(&self) -> String {
+        let Standing { games, seconds, curve, .. } = &self.standing;
+        let left = seconds * (1.0 / self.share_of(self.recipe.length()) - 1.0).max(0.0);
+        let left = humantime::format_duration(Duration::from_secs(left.ceil() as u64));
+        let mut status = format!(
+            "{} games, {}/s, {left} left",
+            grouped(*games),
+            grouped((*games as f64 / seconds) as u64)
+        );
+        if let Some(Point { skill, distinct_openings, .. }) = curve.last() {
+            status.extend(
+                skill
+                    .mistakes
+                    .map(|(mistakes, positions)| format!(", {mistakes} mistakes in {positions}")),
+            );
+            status.extend(
+                skill
+                    .score
+                    .as_ref()
+                    .map(|(score, name)| format!(", {:.0}% against {name}", 100.0 * score)),
+            );
+            status.extend(
+                distinct_openings.map(|share| format!(", {:.0}% distinct openings", 100.0 * share)),
+            );
+        }
+        status
+    }
+}
+
+/// Whether the skill is far from perfect, and on average no better in the last quarter of the curve
+/// than in the second. Averages are compared because single points are noisy.
+fn has_stalled(curve: &[Point]) -> bool {
+    let shortfall = |Point { skill, .. }: &Point| match (skill.mistakes, &skill.score) {
+        (Some((mistakes, positions)), _) => mistakes as f64 / positions.max(1) as f64,
+        (None, Some((score, _))) => 1.0 - score,
+        (None, None) => 0.0,
+    };
+    let quarter = curve.len() / 4;
+    let mean = |first: usize| {
+        curve[first..first + quarter].iter().map(shortfall).sum::<f64>() / quarter as f64
+    };
+    let latest = mean(curve.len() - quarter);
+    quarter >= 4 && latest > 0.1 && latest >= 0.99 * mean(quarter)
+}

@@ -1,0 +1,131 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::terminal::{BAD, BOLD, GOOD, percent, side_by_side, table};
+use super::{Context, matches};
+use crate::arena::{Arena, Grade};
+use crate::error::Result;
+use crate::game::Outcome;
+use crate::judge::{Against, Odds};
+use crate::text::grouped;
+
+/// Measure a player against the truth: its mistakes, its odds, and whether it can be beaten
+#[derive(Args)]
+#[command(after_help = "Examples:
+  afterstate grade runs/tictactoe-001
+  afterstate grade trained@nodes=20000 --game connect4 --positions mine.txt")]
+pub(super) struct GradeCommand {
+    /// easy, hard, perfect, mcts, material, trained, a run folder or a model, with any @depth, @nodes or @time
+    player: String,
+    /// Grade on these positions: lines of POSITION [SCORE [OUTCOMES]]
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+    /// How many of the worst mistakes to draw
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(0..=10))]
+    worst: u8,
+}
+
+impl GradeCommand {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let arena = context.arena_for(&[&self.player])?;
+        let agent = arena.agent(&self.player)?;
+        let grade = self
+            .positions
+            .map_or_else(|| arena.grade(&agent), |file| arena.grade_positions(&agent, file))?;
+        let mut parts = vec![figures(&grade)];
+        parts.extend(worst_mistakes(&arena, &grade, self.worst.into())?);
+        parts.extend(verdict(&grade));
+        parts.extend(losing_line(&arena, &grade)?);
+        context.terminal.answer(&grade, || parts.join("\n\n"))
+    }
+}
+
+/// The mistakes, the odds and the matches.
+pub(super) fn figures(grade: &Grade) -> String {
+    let mut parts = Vec::new();
+    if let (Some(mistakes), Some(positions)) = (grade.mistakes, grade.positions) {
+        let share = grade.interval.map_or(String::new(), |[low, high]| {
+            format!(
+                ": {} (95% interval {} to {})",
+                percent(mistakes as f64 / positions as f64),
+                percent(low),
+                percent(high)
+            )
+        });
+        let noun = if mistakes == 1 { "mistake" } else { "mistakes" };
+        parts.push(format!(
+            "{BOLD}{} {noun}{BOLD:#} in {} positions{share}",
+            grouped(mistakes as u64),
+            grouped(positions as u64)
+        ));
+    }
+    parts.extend(grade.against.as_ref().map(odds_table));
+    parts.extend(grade.matches.iter().map(matches::describe));
+    parts.join("\n\n")
+}
+
+fn odds_table(against: &Against) -> String {
+    let row = |name: &str, odds: Odds| {
+        vec![name.into(), percent(odds.win), percent(odds.draw), percent(odds.loss)]
+    };
+    table(&[
+        ["Exact odds", "win", "draw", "loss"].map(String::from).into(),
+        row("against easy, moving first", against.easy.first),
+        row("against easy, moving second", against.easy.second),
+        row("against hard, moving first", against.hard.first),
+        row("against hard, moving second", against.hard.second),
+        row("all four, evenly mixed", against.mix()),
+    ])
+}
+
+pub(super) fn verdict(grade: &Grade) -> Option<String> {
+    grade.unbeatable?;
+    Some(match (&grade.losing_line, &grade.losing_seat) {
+        (Some(line), Some(seat)) => {
+            format!("{BAD}It can be beaten{BAD:#} when it moves {seat}: {}", line.join(" "))
+        }
+        _ => format!(
+            "{GOOD}Unbeatable{GOOD:#}: no opponent can hold it below the game's value, from either seat."
+        ),
+    })
+}
+
+fn losing_line(arena: &Arena, grade: &Grade) -> Result<Option<String>> {
+    let Some(line) = &grade.losing_line else { return Ok(None) };
+    let (mut board, mut boards) = (arena.start(), Vec::new());
+    let first = usize::from(grade.losing_seat.as_deref() == Some("second"));
+    for (ply, played) in line.iter().enumerate() {
+        board.play(played)?;
+        boards.push(format!(
+            "{} {played}\n{board}",
+            if ply % 2 == first { "it plays" } else { "you play" }
+        ));
+    }
+    let ending = if board.outcome() == Some(Outcome::Drawn) {
+        "\n\nThat is a draw, in a game that it should win."
+    } else {
+        ""
+    };
+    Ok(Some(side_by_side(&boards) + ending))
+}
+
+fn worst_mistakes(arena: &Arena, grade: &Grade, count: usize) -> Result<Option<String>> {
+    let mut boards = Vec::new();
+    for mistake in grade.worst.iter().take(count) {
+        let mut board = arena.board(&mistake.position)?;
+        let side = board.side_name(board.turn());
+        board.play(&mistake.played)?;
+        let right = mistake
+            .right
+            .chunks(4)
+            .map(|moves| moves.join(" "))
+            .collect::<Vec<_>>()
+            .join("\n       ");
+        boards.push(format!(
+            "{board}\n{side} played {}\na {} became a {}\nright: {right}",
+            mistake.played, mistake.from, mistake.to
+        ));
+    }
+    Ok((!boards.is_empty()).then(|| format!("The worst:\n{}", side_by_side(&boards))))
+}

@@ -1,0 +1,175 @@
+//! The command line: a file a command. Only this layer prints.
+
+mod analyze;
+mod compare;
+mod grade;
+mod matches;
+mod moves;
+mod play;
+mod positions;
+mod review;
+mod solve;
+mod terminal;
+mod train;
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::arena::Arena;
+use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::job::MOST_THREADS;
+use crate::text::{read_count, read_duration};
+use terminal::Terminal;
+
+const FAILED: u8 = 1;
+const INTERRUPTED: u8 = 130;
+
+/// Trains a neural network to play a board game, and proves how good it is.
+#[derive(Parser)]
+#[command(
+    name = "afterstate",
+    bin_name = "afterstate",
+    version,
+    after_help = "Examples:
+  afterstate train
+  afterstate play --game connect4"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Train(train::Train),
+    Play(play::Play),
+    Moves(moves::Moves),
+    Analyze(analyze::Analyze),
+    Solve(solve::Solve),
+    Grade(grade::GradeCommand),
+    Match(matches::Match),
+    Compare(compare::Compare),
+    Review(review::ReviewCommand),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  afterstate completions bash > ~/.local/share/bash-completion/completions/afterstate"
+    )]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+struct Common {
+    /// tictactoe, mnk:M,N,K, connect4, connect4:WxH or checkers [default: the model's game, else tictactoe]
+    #[arg(long, global = true)]
+    game: Option<String>,
+    /// Print only JSON, one object a line
+    #[arg(long, global = true)]
+    json: bool,
+    /// Fix every random choice [default: 0]
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+    /// How many threads to use [default: one a core]
+    #[arg(long, global = true, value_name = "N", value_parser = count_up_to(MOST_THREADS as u64))]
+    threads: Option<u64>,
+    /// How long the solver may take over one position [default: 1m]
+    #[arg(long, global = true, value_name = "T", value_parser = read_duration)]
+    time_limit: Option<Duration>,
+}
+
+fn count_up_to(most: u64) -> impl Fn(&str) -> Result<u64> + Clone + Send + Sync {
+    move |text| match read_count(text)? {
+        count if (1..=most).contains(&count) => Ok(count),
+        _ => refuse!("it must be from 1 to {most}"),
+    }
+}
+
+/// What every command is given.
+struct Context {
+    common: Common,
+    terminal: Terminal,
+    stop: Arc<AtomicBool>,
+    /// Whether Ctrl-C asks the job to save and stop, instead of ending the process.
+    saves_on_interrupt: Arc<AtomicBool>,
+}
+
+impl Context {
+    /// The arena of `--game`, or else of the `implied` game.
+    fn arena(&self, implied: Option<String>) -> Result<Arena> {
+        let Common { game, seed, threads, time_limit, .. } = &self.common;
+        let name = game.clone().or(implied).unwrap_or("tictactoe".into());
+        let mut arena =
+            Arena::new(&name)?.with_seed(seed.unwrap_or(0)).with_stop(self.stop.clone());
+        if let Some(threads) = *threads {
+            arena = arena.with_threads(threads as usize);
+        }
+        if let Some(limit) = *time_limit {
+            arena = arena.with_time_limit(limit);
+        }
+        Ok(arena.with_progress(self.terminal.observer()))
+    }
+
+    fn arena_for(&self, players: &[&str]) -> Result<Arena> {
+        self.arena(Arena::game_of(players)?)
+    }
+
+    fn save_on_interrupt(&self) {
+        self.saves_on_interrupt.store(true, Relaxed);
+    }
+
+    fn catch_interrupts(&self) {
+        let (stop, saves) = (self.stop.clone(), self.saves_on_interrupt.clone());
+        // If the host program has a handler of its own, that one stays.
+        let _ = ctrlc::set_handler(move || {
+            if !saves.load(Relaxed) || stop.swap(true, Relaxed) {
+                std::process::exit(INTERRUPTED.into());
+            }
+        });
+    }
+}
+
+/// Runs the `afterstate` command on `arguments`, the program's name first, and gives its exit status.
+pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Cli { command, common } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
+    let terminal = Terminal::new(common.json);
+    let context =
+        Context { common, terminal, stop: Arc::default(), saves_on_interrupt: Arc::default() };
+    context.catch_interrupts();
+    let result = match command {
+        Command::Train(command) => command.run(&context),
+        Command::Play(command) => command.run(&context),
+        Command::Moves(command) => command.run(&context),
+        Command::Analyze(command) => command.run(&context),
+        Command::Solve(command) => command.run(&context),
+        Command::Grade(command) => command.run(&context),
+        Command::Match(command) => command.run(&context),
+        Command::Compare(command) => command.run(&context),
+        Command::Review(command) => command.run(&context),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "afterstate", &mut script);
+            context.terminal.print(String::from_utf8_lossy(&script))
+        }
+    };
+    context.terminal.exit_status(result)
+}
+
+/// Adds the way to go on to the message of a job that was interrupted.
+fn with_remedy(error: Error, remedy: impl FnOnce() -> String) -> Error {
+    if error.kind() == ErrorKind::Interrupted { error.and(remedy()) } else { error }
+}

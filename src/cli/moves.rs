@@ -1,0 +1,57 @@
+use clap::Args;
+use serde_json::json;
+
+use super::terminal::table;
+use super::{Context, positions};
+use crate::arena::Board;
+use crate::error::Result;
+use crate::games::Style;
+use crate::text::grouped;
+
+/// List the legal moves, each with the position that results
+#[derive(Args)]
+#[command(after_help = "Examples:
+  afterstate moves 'XO./.X./..O x'
+  afterstate moves --game checkers --perft 8 start")]
+pub(super) struct Moves {
+    /// Positions; with none, one a line is read from standard input
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    /// Count the move sequences of this many plies instead
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(0..=100))]
+    perft: Option<u32>,
+}
+
+impl Moves {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let arena = context.arena(None)?;
+        positions::for_each(context, &arena, &self.positions, |board| {
+            let Some(plies) = self.perft else { return list(context, board) };
+            let nodes = arena.perft(board, plies)?;
+            let data = json!({ "position": board.position(), "depth": plies, "nodes": nodes });
+            context
+                .terminal
+                .answer(&data, || format!("{} sequences of {plies} plies", grouped(nodes)))
+        })
+    }
+}
+
+fn list(context: &Context, board: &Board) -> Result<()> {
+    let has_marks = board.picture().is_some_and(|picture| picture.style == Style::Marks);
+    let (mut moves, mut rows) = (Vec::new(), Vec::new());
+    for (name, after) in board.afterstates() {
+        let mut data = json!({ "move": name, "after": after.position() });
+        let mut row = vec![name, after.position()];
+        if has_marks {
+            let numbers = after.numbers().concat();
+            row.push(format!("{numbers:?}"));
+            data["board"] = numbers.into();
+        }
+        moves.push(data);
+        rows.push(row);
+    }
+    let data = json!({ "position": board.position(), "status": board.status(), "moves": moves });
+    context.terminal.answer(&data, || {
+        format!("{board}\n\n{}: {} legal moves\n{}", board.caption(), rows.len(), table(&rows))
+    })
+}

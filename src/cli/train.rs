@@ -1,0 +1,117 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::{Context, count_up_to, grade, with_remedy};
+use crate::arena::{Arena, Run};
+use crate::error::{Result, quote, refuse};
+use crate::learn::{Length, Recipe};
+use crate::text::{grouped, plain_signs, read_duration};
+
+/// Learn a game from play, then record, chart and grade the result
+#[derive(Args)]
+#[command(after_help = "Examples:
+  afterstate train --recipe classic --seed 1
+  afterstate train --game connect4 --time 2m --out runs/c4
+  afterstate train --resume runs/c4")]
+pub(super) struct Train {
+    /// default, classic, quick, or a recipe file
+    #[arg(long, default_value = "default")]
+    recipe: String,
+    #[command(flatten)]
+    changes: Changes,
+    /// The run folder [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Finish this run, or extend it to --games or --time in all
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["recipe", "set", "out"])]
+    resume: Option<PathBuf>,
+}
+
+/// Changes to a recipe.
+#[derive(Args)]
+pub(super) struct Changes {
+    /// How many games to play
+    #[arg(long, value_name = "N", value_parser = count_up_to(Recipe::MOST_GAMES))]
+    games: Option<u64>,
+    /// How long to play instead, such as 30s or 10m
+    #[arg(long, value_name = "T", value_parser = read_duration, conflicts_with = "games")]
+    time: Option<Duration>,
+    /// Change a setting of the recipe; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl Changes {
+    fn length(&self) -> Option<Length> {
+        self.games.map(Length::Games).or(self.time.map(Length::Time))
+    }
+
+    pub(super) fn apply(&self, arena: &Arena, name: &str) -> Result<Recipe> {
+        let mut recipe = arena.recipe(name)?;
+        for change in &self.set {
+            let plain = plain_signs(change);
+            let Some((key, value)) = plain.split_once('=') else {
+                refuse!(
+                    "--set {} has no value; write KEY=VALUE, such as exploration=0.5",
+                    quote(change)
+                );
+            };
+            recipe.set(key, value).map_err(|error| error.at("--set"))?;
+        }
+        if recipe.game() != arena.game() {
+            refuse!("--set cannot change the game; use --game");
+        }
+        self.length().map_or(Ok(()), |length| recipe.set_length(length))?;
+        Ok(recipe)
+    }
+}
+
+impl Train {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        context.save_on_interrupt();
+        let resumable = |folder: &Path, error| {
+            with_remedy(error, || {
+                format!("go on with `afterstate train --resume {}`", folder.display())
+            })
+        };
+        let run = if let Some(folder) = &self.resume {
+            let arena = context.arena(Arena::game_of_run(folder)?)?;
+            let seed = arena.recipe_of_run(folder)?.seed;
+            if context.common.seed.is_some_and(|given| given != seed) {
+                refuse!(
+                    "{} has seed {seed}, which cannot change; leave out --seed",
+                    folder.display()
+                );
+            }
+            arena
+                .resume_watched(folder, self.changes.length(), &mut |_, _| {})
+                .map_err(|error| resumable(folder, error))?
+        } else {
+            let arena = context.arena(Arena::game_of_recipe(&self.recipe)?)?;
+            let mut recipe = self.changes.apply(&arena, &self.recipe)?;
+            recipe.seed = context.common.seed.unwrap_or(recipe.seed);
+            arena.check_recipe(&recipe)?;
+            let folder = self
+                .out
+                .map_or_else(|| Arena::fresh_folder(Path::new("runs"), &arena.game()), Ok)?;
+            arena.train(&recipe, &folder).map_err(|error| resumable(&folder, error))?
+        };
+        let data = json!({ "run": run.folder, "game": run.game, "seed": run.seed, "games": run.games, "seconds": run.seconds, "grade": run.grade });
+        context.terminal.answer(&data, || describe(&run))
+    }
+}
+
+fn describe(run: &Run) -> String {
+    let file = |name| run.folder.join(name).display().to_string();
+    let mut parts = vec![
+        format!("Played {} games of {} in {:.2} s.", grouped(run.games), run.game, run.seconds),
+        format!("Model: {}\nChart: {}", file("model.safetensors"), file("curve.png")),
+        grade::figures(&run.grade),
+    ];
+    parts.extend(grade::verdict(&run.grade));
+    parts.push(format!("Play it: afterstate play {}", run.folder.display()));
+    parts.join("\n\n")
+}
