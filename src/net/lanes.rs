@@ -154,6 +154,13 @@ impl Instructions {
     }
 }
 
+/// Makes a closure `FnOnce` only. Any other is called through a shim that is not inlined.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn once<T, F: FnOnce() -> T>(closure: F) -> F {
+    closure
+}
+
 /// Compiles `$body` once for each set of instructions, and runs the one for `$instructions`.
 /// Whatever the body calls must be `#[inline(always)]`, or it is compiled for the baseline CPU.
 macro_rules! with_lanes {
@@ -164,15 +171,15 @@ macro_rules! with_lanes {
                 $body
             }
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2($lanes) => $lanes.vectorize(
+            Instructions::Avx2($lanes) => $lanes.vectorize($crate::net::lanes::once(
                 #[inline(always)]
                 || $body,
-            ),
+            )),
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512($lanes) => $lanes.vectorize(
+            Instructions::Avx512($lanes) => $lanes.vectorize($crate::net::lanes::once(
                 #[inline(always)]
                 || $body,
-            ),
+            )),
         }
     };
 }

@@ -102,6 +102,12 @@ impl Position {
         in_any_direction(|direction| self.jumping(direction))
     }
 
+    /// The empty squares where those of `pieces` that belong to the side to move could step.
+    #[inline]
+    pub(super) fn step_targets(self, pieces: u32) -> u32 {
+        in_any_direction(|direction| direction.step(self.facing(direction) & pieces)) & self.empty()
+    }
+
     /// A bit for each step: 32 squares for each direction, down in one word and up in the other.
     #[inline]
     fn steps(self) -> [u64; 2] {

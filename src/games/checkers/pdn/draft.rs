@@ -11,7 +11,6 @@ const DEEPEST_VARIATION: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Draft<'a> {
-    pub line: usize,
     pub tags: Vec<Tag<'a>>,
     /// The main line of play, each move with the number of its line.
     pub moves: Vec<(usize, &'a str)>,
@@ -39,7 +38,8 @@ pub(super) fn is_named(name: &str, wanted: &str) -> bool {
 impl<'a> Draft<'a> {
     /// Reads up to a result or the next record's tags, whatever is wrong on the way.
     pub(super) fn read(tokens: &mut Peekable<Tokens<'a>>) -> Option<Self> {
-        let mut draft = Self { line: tokens.peek()?.0, ..Self::default() };
+        tokens.peek()?;
+        let mut draft = Self::default();
         while let Some((line, token)) = tokens.next_if(|next| !draft.ends_before(next)) {
             if let (Token::End(result), 0) = (&token, draft.depth) {
                 draft.result = *result;

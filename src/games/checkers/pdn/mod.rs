@@ -14,7 +14,7 @@ use super::{Checkers, Move, Position};
 use crate::error::Result;
 use crate::game::{Game, Outcome, Side};
 use cursor::Cursor;
-use draft::{Draft, is_named};
+use draft::Draft;
 use tokens::Tokens;
 
 pub(crate) use write::write;
@@ -22,10 +22,6 @@ pub(crate) use write::write;
 /// One game or problem of a file.
 #[derive(Debug)]
 pub(crate) struct Record {
-    /// From 1.
-    pub number: usize,
-    /// The line of its first tag or move, from 1.
-    pub line: usize,
     /// Names and values as they were written.
     pub tags: Vec<(String, String)>,
     /// An error names the record, the line and the cause.
@@ -41,19 +37,12 @@ pub(crate) struct Replay {
     pub result: Option<Outcome>,
 }
 
-impl Record {
-    /// The value of the first tag with this name, in any case.
-    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|tag| is_named(&tag.0, name)).map(|tag| tag.1.as_str())
-    }
-}
-
 /// The records of a text, one at a time. A bad record does not stop those after it.
 pub(crate) fn read(text: &str) -> impl Iterator<Item = Record> {
     drafts(text).zip(1..).map(|(draft, number)| {
         let game = replay(&draft, number);
         let tags = draft.tags.into_iter().map(|tag| (tag.name.into(), tag.value)).collect();
-        Record { number, line: draft.line, tags, game }
+        Record { tags, game }
     })
 }
 

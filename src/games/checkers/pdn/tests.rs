@@ -34,10 +34,17 @@ fn error_of(bad: &str) -> Error {
     records[0].game.clone().unwrap_err()
 }
 
+impl Record {
+    /// The value of the first tag with this name, in any case.
+    fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|tag| draft::is_named(&tag.0, name)).map(|tag| tag.1.as_str())
+    }
+}
+
 #[test]
 fn records_carry_their_number_line_tags_and_game() {
     let records: Vec<_> = read(TWO_GAMES).collect();
-    assert_eq!(records.iter().map(|r| (r.number, r.line)).collect::<Vec<_>>(), [(1, 1), (2, 6)]);
+    assert_eq!(records.len(), 2);
     assert_eq!(records[0].tag("black"), Some("A \"B\" C"));
     let [one, two] = &games(TWO_GAMES)[..] else { panic!("two records") };
     assert_eq!(line_of(one), "11-15 22-18 15x22 25x18");
@@ -238,12 +245,11 @@ proptest! {
     #[test]
     fn damage_gives_a_located_error_or_a_game(edits in any_edits()) {
         let text = damage(TWO_GAMES, &edits);
-        for record in read(&text) {
-            prop_assert!(record.line <= text.lines().count());
+        for (number, record) in (1..).zip(read(&text)) {
             match record.game {
                 Ok(game) => prop_assert_eq!(games(&write(&record.tags, &game)), [game]),
                 Err(error) => {
-                    let place = format!("record {}, line ", record.number);
+                    let place = format!("record {}, line ", number);
                     prop_assert!(error.to_string().starts_with(&place));
                 }
             }
