@@ -10,16 +10,13 @@ bitbully's leaves out Python's start and the making of its table.
 """
 
 import argparse
-import json
 import random
-import resource
-import subprocess
 import sys
 import time
 from dataclasses import dataclass
-from pathlib import Path
 
-from bitbully import BitBully, Board  # type: ignore[import-untyped]
+from bitbully import BitBully, Board
+from harness import heading, row, run
 
 POSITIONS_AT_PLY = {8: 20, 12: 200, 14: 500, 20: 5000}
 CELLS = 42
@@ -29,7 +26,6 @@ CELLS = 42
 class Run:
     scores: list[int]
     best_columns: list[int]
-    nodes: int
     cpu_seconds: float
 
 
@@ -49,28 +45,12 @@ def to_board(moves: str) -> Board:
     return Board([int(move) - 1 for move in moves])
 
 
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def run_afterstate(binary: Path, positions: list[str]) -> Run:
-    start = children_cpu_seconds()
-    finished = subprocess.run(
-        [binary.resolve(), "solve", "--game", "connect4", "--json"],
-        input="\n".join(positions) + "\n",
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    seconds = children_cpu_seconds() - start
-    if finished.returncode != 0:
-        sys.exit(f"{binary} failed: {finished.stderr.strip()}")
-    answers = [json.loads(line) for line in finished.stdout.splitlines()]
+def run_afterstate(positions: list[str]) -> Run:
+    measured = run("solve", "--game", "connect4", *positions)
+    answers, seconds = measured.lines, measured.cpu_seconds
     return Run(
         scores=[answer["score"] for answer in answers],
         best_columns=[int(answer["best"]) - 1 for answer in answers],
-        nodes=sum(answer["nodes"] for answer in answers),
         cpu_seconds=seconds,
     )
 
@@ -96,15 +76,15 @@ def run_bitbully(solver: BitBully, boards: list[Board]) -> Run:
     for board in boards:
         scores.append(solver.mtdf(board))
         columns.append(first_best_column(solver, board, scores[-1]))
-    return Run(scores, columns, solver.get_node_counter(), time.process_time() - start)
+    return Run(scores, columns, time.process_time() - start)
 
 
-def compare(binary: Path, positions: list[str]) -> tuple[Run, Run]:
+def compare(positions: list[str]) -> tuple[Run, Run]:
     """Runs both, and exits unless bitbully confirms our scores and moves."""
     solver, boards = BitBully(opening_book=None), [to_board(p) for p in positions]
-    ours, theirs = run_afterstate(binary, positions), run_bitbully(solver, boards)
+    ours, theirs = run_afterstate(positions), run_bitbully(solver, boards)
     if len(ours.scores) != len(positions):
-        sys.exit(f"{binary} answered {len(ours.scores)} of {len(positions)} positions")
+        sys.exit(f"afterstate answered {len(ours.scores)} of {len(positions)} positions")
     for index, position in enumerate(positions):
         score, column = theirs.scores[index], ours.best_columns[index]
         if ours.scores[index] != score:
@@ -119,24 +99,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("binary", nargs="?", type=Path, default=Path("target/release/afterstate"))
     parser.add_argument("--seed", type=int, default=1, help="chooses the positions")
     parser.add_argument("--scale", type=float, default=1, help="multiplies how many there are")
     args = parser.parse_args()
-    if not args.binary.is_file():
-        sys.exit(f"{args.binary} is not there; run `cargo build --release`, or name the binary")
 
     rng = random.Random(args.seed)
-    print("| ply | positions | our CPU s | bitbully's | times as fast | our nodes | bitbully's |")
-    print("| ---: " * 7 + "|")
+    heading("ply", "positions", "our CPU s", "bitbully's", "times as fast")
     for plies, count in POSITIONS_AT_PLY.items():
         positions = [random_position(plies, rng) for _ in range(max(1, round(count * args.scale)))]
-        ours, theirs = compare(args.binary, positions)
-        print(
-            f"| {plies} | {len(positions):,} | {ours.cpu_seconds:.2f} | {theirs.cpu_seconds:.2f} "
-            f"| {theirs.cpu_seconds / ours.cpu_seconds:.1f} | {ours.nodes:,} | {theirs.nodes:,} |",
-            flush=True,
-        )
+        ours, theirs = compare(positions)
+        seconds = (ours.cpu_seconds, theirs.cpu_seconds, theirs.cpu_seconds / ours.cpu_seconds)
+        row(plies, f"{len(positions):,}", *(f"{figure:.2f}" for figure in seconds))
 
 
 if __name__ == "__main__":

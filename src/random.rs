@@ -18,12 +18,13 @@ pub(crate) enum Purpose {
 
 impl Random {
     /// The generator for item `index` of a job, so that no item depends on the thread that takes it.
+    #[inline]
     pub(crate) fn new(seed: u64, purpose: Purpose, index: u64) -> Self {
         let stream = scramble(scramble(seed).wrapping_add(purpose as u64));
         Self(Xoshiro256PlusPlus::seed_from_u64(scramble(stream.wrapping_add(index))))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
@@ -68,6 +69,37 @@ impl Random {
 pub(crate) fn share_of(bits: u64, count: usize) -> usize {
     ((u128::from(bits) * count as u128) >> 64) as usize
 }
+
+/// The number of one of the bits set in `set`, chosen by 64 random bits.
+#[inline]
+pub(crate) fn random_one(set: u64, bits: u64) -> usize {
+    match SMALL_SETS.get(set as usize) {
+        Some(members) => members[share_of(bits, members[SMALL].into())].into(),
+        None => {
+            let skipped = share_of(bits, set.count_ones() as usize);
+            (0..skipped).fold(set, |left, _| left & (left - 1)).trailing_zeros() as usize
+        }
+    }
+}
+
+const SMALL: usize = 9;
+
+/// Each set of up to nine bits as a list, with its length last. A loop would end at a branch that
+/// the CPU cannot predict, which costs more than the rest of a tic-tac-toe move.
+static SMALL_SETS: [[u8; SMALL + 1]; 1 << SMALL] = {
+    let mut sets = [[0; SMALL + 1]; 1 << SMALL];
+    let mut set = 0;
+    while set < sets.len() {
+        let mut left = set;
+        while left != 0 {
+            sets[set][sets[set][SMALL] as usize] = left.trailing_zeros() as u8;
+            sets[set][SMALL] += 1;
+            left &= left - 1;
+        }
+        set += 1;
+    }
+    sets
+};
 
 /// SplitMix64's finaliser: near numbers give unrelated ones.
 #[inline]

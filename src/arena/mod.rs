@@ -13,6 +13,7 @@ mod matches;
 mod records;
 mod review;
 mod rules;
+mod speed;
 mod train;
 mod training;
 mod yardstick;
@@ -51,6 +52,7 @@ trait Table:
     + inspect::Inspections
     + matches::Matches
     + review::Reviews
+    + speed::Workloads
     + train::Lessons
     + Send
     + Sync

@@ -11,6 +11,7 @@ mod review;
 mod solve;
 mod terminal;
 mod train;
+mod workload;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -56,6 +57,7 @@ enum Command {
     Match(matches::Match),
     Compare(compare::Compare),
     Review(review::ReviewCommand),
+    Workload(workload::Workload),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  afterstate completions bash > ~/.local/share/bash-completion/completions/afterstate"
@@ -160,6 +162,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Match(command) => command.run(&context),
         Command::Compare(command) => command.run(&context),
         Command::Review(command) => command.run(&context),
+        Command::Workload(command) => command.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "afterstate", &mut script);

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// As wide as a bitboard: padding in a position makes every copy of it wait for memory.
+#[repr(u64)]
 pub enum Side {
     /// Moves in the opening position: X, or Black in checkers.
     First,

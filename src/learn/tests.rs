@@ -1,1 +1,190 @@
+use std::collections::BTreeMap;
 
+use super::approximator::{Approximator, NetworkApproximator};
+use super::classic::Classic;
+use super::*;
+use crate::arena::Arena;
+use crate::game::legal_moves;
+use crate::games::Mnk;
+use crate::judge::Tree;
+use crate::net::Dense;
+use crate::testing::outside_data;
+
+type Position = <Mnk as Game>::Position;
+
+fn recipe(game: &str, name: &str, changes: &[(&str, &str)]) -> Recipe {
+    let mut recipe = Arena::new(game).unwrap().recipe(name).unwrap();
+    changes.iter().for_each(|(key, value)| recipe.set(key, value).unwrap());
+    recipe
+}
+
+/// A table in the network's place. It keeps every lesson that it is given.
+#[derive(Default)]
+struct Table {
+    values: BTreeMap<Position, f32>,
+    scores: Vec<f32>,
+    lessons: Vec<(Position, f32)>,
+}
+
+impl Approximator<Mnk> for Table {
+    fn score_afterstates(&mut self, game: &Mnk, position: Position, moves: &mut Vec<u8>) -> &[f32] {
+        *moves = legal_moves(game, position);
+        self.scores = moves
+            .iter()
+            .map(|&m| *self.values.get(&game.after(position, m)).unwrap_or(&0.0))
+            .collect();
+        &self.scores
+    }
+
+    fn learn(&mut self, _: &Mnk, afterstate: Position, target: f32, rate: f32, _: &mut Random) {
+        let value = self.values.entry(afterstate).or_default();
+        *value += rate * (target - *value);
+        self.lessons.push((afterstate, target));
+    }
+}
+
+#[test]
+fn a_table_converges_to_the_solvers_values() {
+    let game = Arc::new(Mnk::tictactoe());
+    let tree = Tree::walk(&*game, 10_000, &Job::default()).unwrap().unwrap();
+    let in_self_play = [("easy", "0"), ("hard", "0"), ("self_play", "1")];
+    let with_full_caution = [("easy", "1"), ("hard", "0"), ("caution", "1")];
+    for changes in [in_self_play, with_full_caution] {
+        let changes = [&changes[..], &[("exploration", "1"), ("learning_rate", "1")]].concat();
+        let mut learner =
+            Classic::new(game.clone(), recipe("tictactoe", "classic", &changes), Table::default());
+        for index in 0..150_000 {
+            learner.play_and_learn(index, 0.0);
+        }
+        for number in 0..tree.start() {
+            let position = tree.positions[number];
+            let expected = (-tree.verdicts[number]).value();
+            assert_eq!(
+                learner.evaluator.values.get(&position),
+                Some(&expected),
+                "{}",
+                game.write_position(position)
+            );
+        }
+    }
+}
+
+#[test]
+fn classic_backs_up_the_next_score_and_then_the_result() {
+    let game = Arc::new(Mnk::tictactoe());
+    let mut learner = Classic::new(
+        game.clone(),
+        recipe("tictactoe", "classic", &[("learning_rate", "0.3")]),
+        Table::default(),
+    );
+    let (mut shuffled, mut pairings) = (0, BTreeMap::new());
+    for index in 0..4000 {
+        let before = learner.evaluator.values.clone();
+        let score = |position| *before.get(&position).unwrap_or(&0.0);
+        let record = learner.play_and_learn(index, 0.0);
+        *pairings.entry(format!("{:?}", record.pairing)).or_insert(0) += 1;
+
+        let mut lessons = std::mem::take(&mut learner.evaluator.lessons);
+        let marks = |&(position, _): &(Position, f32)| game.marks(position)[0].count_ones();
+        shuffled += usize::from(!lessons.is_sorted_by_key(marks));
+        lessons.sort_by_key(marks);
+        assert_eq!(
+            lessons.len() as u32,
+            (record.plies + u32::from(record.pairing.program == Side::First)) / 2
+        );
+        assert!(lessons.iter().all(|&(position, _)| game.turn(position) != record.pairing.program));
+        assert!(lessons.windows(2).all(|pair| pair[0].1 == score(pair[1].0)));
+        assert_eq!(lessons.last().unwrap().1, record.verdict.value());
+    }
+    assert!(shuffled > 3000);
+    assert!(
+        pairings.len() == 4 && pairings.values().all(|count| (900..1100).contains(count)),
+        "{pairings:?}"
+    );
+}
+
+#[test]
+fn three_games_are_learnt_as_keras_learns_them() {
+    let Some(text) = outside_data("tictactoe/keras_three_games.json") else { return };
+    let data: serde_json::Value = serde_json::from_str(&text).unwrap();
+    fn numbers(value: &serde_json::Value) -> Vec<f32> {
+        value.as_array().map_or_else(
+            || vec![value.as_f64().unwrap() as f32],
+            |items| items.iter().flat_map(numbers).collect(),
+        )
+    }
+    let layers = |key: &str| -> Vec<Dense> {
+        let layer = |layer: &serde_json::Value| Dense {
+            weights: numbers(&layer["weights"]),
+            biases: numbers(layer.get("biases").unwrap_or(&layer["bias"])),
+        };
+        data[key].as_array().unwrap().iter().map(layer).collect()
+    };
+    let assert_near = |found: &[f32], expected: &[f32]| {
+        assert_eq!(found.len(), expected.len());
+        assert!(
+            found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5),
+            "{found:?} for {expected:?}"
+        );
+    };
+
+    let (game, recipe) = (Mnk::tictactoe(), recipe("tictactoe", "classic", &[]));
+    let network = Network::from_layers(recipe.shape(&game).unwrap(), &layers("before"));
+    let mut evaluator = NetworkApproximator::new(
+        &recipe,
+        Trainer::new(network, recipe.optimiser, recipe.momentum as f32, 0.0),
+    );
+    for played in data["games"].as_array().unwrap() {
+        let boards = played["afterstates"].as_array().unwrap().iter();
+        let afterstates: Vec<_> =
+            boards.map(|board| game.read_position(&format!("{board} o")).unwrap()).collect();
+        let (mut inputs, mut scores) = (Vec::new(), Vec::new());
+        afterstates
+            .iter()
+            .for_each(|&afterstate| recipe.encoder().encode(&game, afterstate, &mut inputs));
+        evaluator.trainer.score(&inputs, &mut scores);
+        assert_near(&scores, &numbers(&played["scores"]));
+
+        let targets = [&scores[1..], &numbers(&played["result"])].concat();
+        assert_near(&targets, &numbers(&played["targets"]));
+        for (&afterstate, target) in afterstates.iter().zip(targets) {
+            evaluator.learn(
+                &game,
+                afterstate,
+                target,
+                recipe.rates(0, 0.0).learning,
+                &mut Random::new(0, Purpose::Game, 0),
+            );
+        }
+        scores.clear();
+        evaluator.trainer.score(&inputs, &mut scores);
+        assert_near(&scores, &numbers(&played["scores_after"]));
+    }
+    for (found, expected) in evaluator.trainer.network.layers().iter().zip(layers("after")) {
+        assert_near(&found.weights, &expected.weights);
+        assert_near(&found.biases, &expected.biases);
+    }
+}
+
+#[test]
+fn however_a_run_is_cut_and_threaded_it_learns_the_same() {
+    let changes =
+        [("games", "300"), ("round", "32"), ("batch", "16"), ("replay", "200"), ("easy", "1")];
+    for recipe in
+        [recipe("mnk:4,4,3", "default", &changes), recipe("mnk:4,4,3", "classic", &changes)]
+    {
+        let learn = |threads, cuts: &[u64]| {
+            let (mut learner, mut records) =
+                (begin(Arc::new(Mnk::new(4, 4, 3).unwrap()), &recipe).unwrap(), Vec::new());
+            for games in cuts.windows(2) {
+                learner
+                    .play(games[0]..games[1], 0.0, &Job { threads, ..Job::default() }, &mut records)
+                    .unwrap();
+            }
+            (learner.model().to_bytes(), records)
+        };
+        let whole = learn(1, &[0, 300]);
+        assert!(whole == learn(3, &[0, 1, 32, 33, 100, 299, 300]));
+        assert!(whole.0 != learn(1, &[0, 200]).0);
+    }
+}

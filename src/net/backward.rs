@@ -5,9 +5,9 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::forward::{Scratch, dot, input_value, list_firing, list_inputs};
-use super::lanes::{Block, Lanes};
-use super::shape::{Input, Shape};
+use super::forward::{Scratch, input_value, list_firing, list_inputs, products};
+use super::lanes::{Block, LANES, Lanes};
+use super::shape::{Input, Layer, Shape};
 
 /// Takes the gradient a row at a time.
 pub(super) trait Gradients {
@@ -25,67 +25,111 @@ pub(super) trait Gradients {
     );
 }
 
-/// What [`backward`] needs to know of the forward pass.
-pub(super) struct Pass<'a> {
+/// One position's way back through the network, after its way forward.
+pub(super) struct Pass<'a, G> {
+    pub shape: &'a Shape,
+    pub weights: &'a mut [Block],
     pub words: &'a [u64],
     pub scratch: &'a mut Scratch,
-    /// The output's delta.
-    pub delta: f32,
+    pub deltas: &'a mut [Block],
+    pub gradients: &'a mut G,
     /// What dropout multiplied the surviving units by.
     pub scale: f32,
 }
 
-#[inline(always)]
-pub(super) fn backward<L: Lanes, G: Gradients>(
-    lanes: L,
-    shape: &Shape,
-    weights: &mut [Block],
-    Pass { words, scratch, delta, scale }: Pass,
-    deltas: &mut [Block],
-    gradients: &mut G,
-) {
-    let (units, deltas) =
-        (&scratch.units[..shape.unit_blocks()], &mut deltas[..shape.unit_blocks()]);
-    let (output, last) = (shape.layer(shape.depth), shape.layer(shape.depth - 1).first_unit);
-    for block in 0..output.width {
-        let weighted = lanes.mul(lanes.splat(delta), lanes.load(&weights[output.biases + block]));
-        deltas[last + block] = lanes.store(weighted);
-    }
-    gradients.take(lanes, weights, output.biases, delta, &units[last..]);
-    let first_lane = lanes.store(lanes.keep(1, lanes.splat(1.0)));
-    gradients.take(lanes, weights, output.rows, delta, &[first_lane]);
-
-    for index in (0..shape.depth).rev() {
-        let layer = shape.layer(index);
-        let (earlier, later) = deltas.split_at_mut(layer.first_unit);
-        let own = &mut later[..layer.width];
-        for (delta, unit) in own.iter_mut().zip(&units[layer.first_unit..]) {
-            let scaled = lanes.mul(lanes.load(delta), lanes.splat(scale));
-            *delta = lanes.store(lanes.keep(lanes.positives(lanes.load(unit)), scaled));
+impl<G: Gradients> Pass<'_, G> {
+    /// `delta` is the output's.
+    #[inline(always)]
+    pub(super) fn run<L: Lanes>(mut self, lanes: L, delta: f32) {
+        self.output_layer(lanes, delta);
+        for index in (2..self.shape.depth).rev() {
+            self.later_layer(lanes, index);
         }
-        gradients.take(lanes, weights, layer.biases, 1.0, own);
+        // Outside the loop, so that a constant shape makes its sizes constant.
+        if self.shape.depth > 1 {
+            self.later_layer(lanes, 1);
+        }
+        self.first_layer(lanes);
+    }
 
-        if index > 0 {
-            let start = shape.layer(index - 1).first_unit;
-            let below = &units[start..layer.first_unit];
-            let (values, deltas_below) =
-                (cast_slice::<_, f32>(below), cast_slice_mut(&mut earlier[start..]));
-            let firing =
-                if G::EVERY_ROW { &[] } else { list_firing(lanes, below, &mut scratch.list) };
-            for nth in 0..if G::EVERY_ROW { layer.inputs } else { firing.len() } {
-                let unit = if G::EVERY_ROW { nth } else { firing[nth] as usize };
-                let at = layer.rows + unit * layer.width;
-                deltas_below[unit] = dot(lanes, &weights[at..at + layer.width], own);
-                gradients.take(lanes, weights, at, values[unit], own);
+    #[inline(always)]
+    fn output_layer<L: Lanes>(&mut self, lanes: L, delta: f32) {
+        let (output, last) =
+            (self.shape.layer(self.shape.depth), self.shape.layer(self.shape.depth - 1));
+        for block in 0..output.width {
+            let weighted =
+                lanes.mul(lanes.splat(delta), lanes.load(&self.weights[output.biases + block]));
+            self.deltas[last.first_unit + block] = lanes.store(weighted);
+        }
+        let units = &self.scratch.units[last.first_unit..][..last.width];
+        self.gradients.take(lanes, self.weights, output.biases, delta, units);
+        let first_lane = lanes.store(lanes.keep(1, lanes.splat(1.0)));
+        self.gradients.take(lanes, self.weights, output.rows, delta, &[first_lane]);
+    }
+
+    /// Zeroes the deltas of a layer's silent units. What is left is the gradient of its biases.
+    #[inline(always)]
+    fn biases<L: Lanes>(&mut self, lanes: L, layer: Layer) {
+        let own = &mut self.deltas[layer.first_unit..][..layer.width];
+        for block in 0..layer.width {
+            let fired = lanes.positives(lanes.load(&self.scratch.units[layer.first_unit + block]));
+            own[block] = lanes.store(
+                lanes.keep(fired, lanes.mul(lanes.load(&own[block]), lanes.splat(self.scale))),
+            );
+        }
+        self.gradients.take(lanes, self.weights, layer.biases, 1.0, own);
+    }
+
+    #[inline(always)]
+    fn later_layer<L: Lanes>(&mut self, lanes: L, index: usize) {
+        let (layer, below) = (self.shape.layer(index), self.shape.layer(index - 1));
+        self.biases(lanes, layer);
+        let (deltas_below, own) =
+            self.deltas[below.first_unit..][..below.width + layer.width].split_at_mut(below.width);
+        let units = &self.scratch.units[below.first_unit..][..below.width];
+        let (values, row) =
+            (cast_slice::<_, f32>(units), |unit: usize| layer.rows + unit * layer.width);
+        if G::EVERY_ROW {
+            for block in 0..below.width {
+                let mut weighted = [lanes.splat(0.0); LANES];
+                for lane in 0..LANES {
+                    let unit = block * LANES + lane;
+                    if unit < layer.inputs {
+                        weighted[lane] =
+                            products(lanes, &self.weights[row(unit)..][..layer.width], own);
+                    }
+                }
+                deltas_below[block] = lanes.store(lanes.sums(weighted));
             }
-        } else if G::EVERY_ROW || shape.input == Input::Numbers {
-            for input in 0..layer.inputs {
-                let value = input_value(shape.input, words, input);
-                gradients.take(lanes, weights, layer.rows + input * layer.width, value, own);
+            for unit in 0..layer.inputs {
+                self.gradients.take(lanes, self.weights, row(unit), values[unit], own);
             }
         } else {
-            for &input in list_inputs(lanes, words, &mut scratch.list) {
-                gradients.take(lanes, weights, layer.rows + input as usize * layer.width, 1.0, own);
+            let deltas_below = cast_slice_mut(deltas_below);
+            for unit in
+                list_firing(lanes, units, &mut self.scratch.list).iter().map(|&unit| unit as usize)
+            {
+                deltas_below[unit] =
+                    lanes.sum(products(lanes, &self.weights[row(unit)..][..layer.width], own));
+                self.gradients.take(lanes, self.weights, row(unit), values[unit], own);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn first_layer<L: Lanes>(&mut self, lanes: L) {
+        let layer = self.shape.layer(0);
+        self.biases(lanes, layer);
+        let (own, row) =
+            (&self.deltas[..layer.width], |input: usize| layer.rows + input * layer.width);
+        if G::EVERY_ROW || self.shape.input == Input::Numbers {
+            for input in 0..layer.inputs {
+                let value = input_value(self.shape.input, self.words, input);
+                self.gradients.take(lanes, self.weights, row(input), value, own);
+            }
+        } else {
+            for &input in list_inputs(lanes, self.words, &mut self.scratch.list) {
+                self.gradients.take(lanes, self.weights, row(input as usize), 1.0, own);
             }
         }
     }

@@ -52,40 +52,60 @@ impl Dropout<'_> {
     }
 }
 
-/// `sums = start + Σ factor × rows[input]`, over `terms` of input and factor, in their order.
+/// `sums = start + Σ factor × rows[input]`, where `term` gives the input and factor of each of `terms`.
 /// Without a `start`, the sums carry on from their present values.
 #[inline(always)]
-pub(super) fn add_rows<L: Lanes>(
+pub(super) fn add_rows<L: Lanes, T: Copy>(
     lanes: L,
     start: Option<&[Block]>,
     rows: &[Block],
-    terms: impl Iterator<Item = (usize, f32)> + Clone,
+    terms: &[T],
+    term: impl Fn(usize, T) -> (usize, f32),
     sums: &mut [Block],
 ) {
     let (width, mut done) = (sums.len(), 0);
-    // A tile of sums stays in registers while the rows stream past.
+    // A tile of sums stays in registers while the rows stream past. A narrow one is summed in
+    // several strands, since each addition must otherwise wait for the one before.
     macro_rules! tiles_of {
-        ($($blocks:literal),*) => {$(
+        ($($blocks:literal in $strands:literal),*) => {$(
             while width - done >= $blocks {
                 let from = &start.unwrap_or(sums)[done..done + $blocks];
-                let mut tile = [lanes.splat(0.0); $blocks];
+                // Adding to −0 changes nothing, so the compiler drops each strand's first addition.
+                let mut tile = [[lanes.splat(-0.0); $blocks]; $strands];
                 for block in 0..$blocks {
-                    tile[block] = lanes.load(&from[block]);
+                    tile[0][block] = lanes.load(&from[block]);
                 }
-                for (input, factor) in terms.clone() {
-                    let (row, factor) = (&rows[input * width + done..][..$blocks], lanes.splat(factor));
-                    for block in 0..$blocks {
-                        tile[block] = lanes.add(tile[block], lanes.mul(factor, lanes.load(&row[block])));
+                let (groups, rest) = terms.as_chunks::<$strands>();
+                for (nth, group) in groups.iter().enumerate() {
+                    for strand in 0..$strands {
+                        let (input, factor) = term(nth * $strands + strand, group[strand]);
+                        add_row(lanes, &rows[input * width + done..][..$blocks], factor, &mut tile[strand]);
                     }
                 }
+                for (nth, &left) in rest.iter().enumerate() {
+                    let (input, factor) = term(groups.len() * $strands + nth, left);
+                    add_row(lanes, &rows[input * width + done..][..$blocks], factor, &mut tile[$strands - 1]);
+                }
                 for block in 0..$blocks {
-                    sums[done + block] = lanes.store(tile[block]);
+                    let mut sum = tile[0][block];
+                    for strand in &tile[1..] {
+                        sum = lanes.add(sum, strand[block]);
+                    }
+                    sums[done + block] = lanes.store(sum);
                 }
                 done += $blocks;
             }
         )*};
     }
-    tiles_of!(8, 4, 2, 1);
+    tiles_of!(8 in 1, 4 in 1, 2 in 2, 1 in 3);
+}
+
+#[inline(always)]
+fn add_row<L: Lanes>(lanes: L, row: &[Block], factor: f32, sums: &mut [L::Vector]) {
+    for block in 0..sums.len() {
+        sums[block] =
+            lanes.add(sums[block], lanes.mul(lanes.splat(factor), lanes.load(&row[block])));
+    }
 }
 
 /// Appends the numbers of the bits set in `word`, counted from `first`, and returns the new length.
@@ -171,11 +191,11 @@ pub(super) fn first_sums<L: Lanes>(
                 *block = lanes.store(lanes.add(ones, twos));
             }
             let values = &cast_slice::<_, f32>(&values)[..layer.inputs];
-            add_rows(lanes, Some(biases), rows, values.iter().copied().enumerate(), sums);
+            add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
         }
         Input::Bits => {
-            let on = list_inputs(lanes, words, list).iter().map(|&input| (input as usize, 1.0));
-            add_rows(lanes, Some(biases), rows, on, sums);
+            let on = list_inputs(lanes, words, list);
+            add_rows(lanes, Some(biases), rows, on, |_, input| (input as usize, 1.0), sums);
         }
     }
 }
@@ -200,22 +220,42 @@ pub(super) fn finish<L: Lanes>(
             (&earlier[shape.layer(index - 1).first_unit..], &mut later[..layer.width]);
         let values = &cast_slice::<_, f32>(below)[..layer.inputs];
         if layer.inputs <= FEW_INPUTS {
-            add_rows(lanes, Some(biases), rows, values.iter().copied().enumerate(), sums);
+            add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
         } else {
-            let firing =
-                list_firing(lanes, below, &mut scratch.list).iter().map(|&unit| unit as usize);
-            add_rows(lanes, Some(biases), rows, firing.map(|unit| (unit, values[unit])), sums);
+            let firing = list_firing(lanes, below, &mut scratch.list);
+            add_rows(
+                lanes,
+                Some(biases),
+                rows,
+                firing,
+                |_, unit| (unit as usize, values[unit as usize]),
+                sums,
+            );
         }
         activate(lanes, layer, sums, &mut dropout);
     }
 
     let output = shape.layer(shape.depth);
     let last = &units[shape.layer(shape.depth - 1).first_unit..];
-    let sum = dot(lanes, &weights[output.biases..output.rows], last) + weights[output.rows].0[0];
+    let sum = lanes.sum(products(lanes, &weights[output.biases..output.rows], last))
+        + weights[output.rows].0[0];
     match shape.output {
         Output::Linear => sum,
-        Output::Tanh => libm::tanhf(sum),
+        Output::Tanh => tanh(sum),
     }
+}
+
+/// Within 1e-6, without a branch: a Padé approximant of tanh(x/4), put twice through the doubling formula.
+#[inline(always)]
+pub(super) fn tanh(x: f32) -> f32 {
+    let quarter = 0.25 * x.clamp(-9.0, 9.0);
+    let square = quarter * quarter;
+    let (mut over, mut under) =
+        (quarter * (945.0 + square * (105.0 + square)), 945.0 + square * (420.0 + 15.0 * square));
+    for _ in 0..2 {
+        (over, under) = (2.0 * over * under, over * over + under * under);
+    }
+    (over / under).clamp(-1.0, 1.0)
 }
 
 #[inline(always)]
@@ -235,11 +275,12 @@ fn activate<L: Lanes>(
     }
 }
 
+/// The lanes whose sum is the dot product of two rows.
 #[inline(always)]
-pub(super) fn dot<L: Lanes>(lanes: L, a: &[Block], b: &[Block]) -> f32 {
+pub(super) fn products<L: Lanes>(lanes: L, a: &[Block], b: &[Block]) -> L::Vector {
     let mut products = lanes.mul(lanes.load(&a[0]), lanes.load(&b[0]));
     for block in 1..a.len() {
         products = lanes.add(products, lanes.mul(lanes.load(&a[block]), lanes.load(&b[block])));
     }
-    lanes.sum(products)
+    products
 }

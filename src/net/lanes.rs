@@ -32,6 +32,16 @@ pub(super) trait Lanes: Copy {
     /// Adds the upper half of the lanes to the lower half until one is left.
     fn sum(self, a: Self::Vector) -> f32;
 
+    /// The [`Lanes::sum`] of each vector.
+    #[inline(always)]
+    fn sums(self, vectors: [Self::Vector; LANES]) -> Self::Vector {
+        let mut sums = Block::default();
+        for lane in 0..LANES {
+            sums.0[lane] = self.sum(vectors[lane]);
+        }
+        self.load(&sums)
+    }
+
     /// Writes `first` plus the number of each set bit to the start of `list`, without a branch.
     #[inline(always)]
     fn list_bits(self, bits: u16, first: u32, list: &mut [u32; LANES]) {

@@ -93,12 +93,12 @@ impl Scorer {
                 changes = list_word(lanes, *last ^ word, index * 64, &mut scratch.list, changes);
                 *last = word;
             }
-            let signed = scratch.list[..changes].iter().map(|&input| {
+            let signed = |_, input: u32| {
                 let is_on = words[input as usize / 64] >> (input % 64) & 1;
                 (input as usize, [-1.0, 1.0][is_on as usize])
-            });
+            };
             let (_, rows) = biases_and_rows(&network.weights, network.shape.layer(0));
-            add_rows(lanes, None, rows, signed, sums);
+            add_rows(lanes, None, rows, &scratch.list[..changes], signed, sums);
             for (unit, sum) in scratch.units.iter_mut().zip(sums.iter()) {
                 *unit = *sum;
             }

@@ -184,3 +184,10 @@ fn updating_the_first_layer_gives_the_bits_of_a_fresh_computation() {
         }
     }
 }
+
+#[test]
+fn tanh_is_within_a_millionth() {
+    for x in (-12_000..=12_000).map(|step| step as f32 / 1000.0) {
+        assert!((f64::from(forward::tanh(x)) - f64::from(x).tanh()).abs() < 1e-6, "{x}");
+    }
+}

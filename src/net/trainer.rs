@@ -3,7 +3,7 @@
 use bytemuck::{bytes_of_mut, cast_slice_mut};
 
 use super::Network;
-use super::backward::{Gradients, Pass, backward};
+use super::backward::{Gradients, Pass};
 use super::forward::{Dropout, Scratch, finish, first_sums};
 use super::lanes::{Block, Instructions, Lanes, with_lanes};
 use super::optimiser::{Adam, Descent, Optimiser, Total, flush_tiny};
@@ -160,7 +160,7 @@ impl Workspace {
         // The slope of (score − target)² for a linear output. For tanh it is the slope of the
         // cross-entropy loss, which does not vanish when the network is sure and wrong.
         let delta = 2.0 * (score - target) * share;
-        let pass = Pass { words, scratch, delta, scale: dropout.scale() };
-        backward(lanes, shape, weights, pass, &mut self.deltas, gradients);
+        let (deltas, scale) = (&mut self.deltas[..shape.unit_blocks()], dropout.scale());
+        Pass { shape, weights, words, scratch, deltas, gradients, scale }.run(lanes, delta);
     }
 }

@@ -67,6 +67,19 @@ fn keep_eight(simd: V3, lanes: u16, a: __m256) -> __m256 {
     simd.avx._mm256_and_ps(cast(simd.avx2._mm256_cmpeq_epi32(set, bit_of_lane)), a)
 }
 
+/// For each round of `sums`, the lanes of two vectors that hold lower halves, and those that hold upper ones.
+const HALVES: [[[u32; LANES]; 2]; 4] = {
+    let (mut halves, mut index) = ([[[0; LANES]; 2]; 4], 0);
+    while index < 4 * LANES {
+        let (round, lane) = (index / LANES, index % LANES);
+        let half = 8 >> round;
+        let low = (lane / half * 2 * half + lane % half) as u32;
+        (halves[round][0][lane], halves[round][1][lane]) = (low, low + half as u32);
+        index += 1;
+    }
+    halves
+};
+
 macro_rules! on_all_lanes {
     ($($name:ident $instruction:ident),*) => {$(
         #[inline(always)]
@@ -110,6 +123,20 @@ impl Lanes for V4 {
     fn sum(self, a: __m512) -> f32 {
         let high = self.avx512dq._mm512_extractf32x8_ps::<1>(a);
         Lanes::sum(*self, [self.avx512f._mm512_castps512_ps256(a), high])
+    }
+
+    /// Each round halves every vector and packs the halves of two into one.
+    #[inline(always)]
+    fn sums(self, mut vectors: [__m512; LANES]) -> __m512 {
+        for (round, [low, high]) in HALVES.into_iter().enumerate() {
+            for pair in 0..8 >> round {
+                let (a, b) = (vectors[2 * pair], vectors[2 * pair + 1]);
+                let low = self.avx512f._mm512_permutex2var_ps(a, cast(low), b);
+                vectors[pair] =
+                    self.add(low, self.avx512f._mm512_permutex2var_ps(a, cast(high), b));
+            }
+        }
+        vectors[0]
     }
 
     #[inline(always)]

@@ -36,6 +36,9 @@ impl Rule {
         random: &mut Random,
         buffer: &mut Vec<G::Move>,
     ) -> G::Move {
+        if self == Rule::Easy {
+            return game.random_move(position, random.bits());
+        }
         self.offer(game, position, buffer);
         random.pick(buffer)
     }

@@ -3,7 +3,7 @@
 use super::{Connect4, Position, Shape};
 use crate::game::{Game, Planes};
 
-const PLANES: usize = 7;
+const PLANES: usize = 9;
 
 /// A plane keeps the spare bits between its columns, which are never on.
 #[inline]
@@ -15,35 +15,26 @@ pub(super) fn count(game: &Connect4) -> usize {
     PLANES * plane_width(&game.shape) + 2
 }
 
-fn tune() -> u32 {
-    static T: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
-    *T.get_or_init(|| std::env::var("FEAT").unwrap_or("0".into()).parse().unwrap())
-}
-
-/// For the side that just moved, then for the side to move: its stones, the empty cells where it
-/// would complete a line, and those where it would make three of an open line. Then the cells that
-/// can be played, and whose turn it is, which decides who gains from a threat on an odd row.
+/// For the side that just moved, then for the side to move: its stones; the empty cells where it
+/// would complete a line; the others where it would make three of an open line; and the others that
+/// are [`Shape::claimable`]. Then the cells that can be played, and whose turn it is.
 #[inline]
 pub(super) fn fill(game: &Connect4, position: Position, words: &mut [u64]) {
     let (mut planes, taken) = (Planes::new(words), position.taken());
     with_shape!(game, |shape| {
-        for (stones, others) in
-            [(position.moved, position.to_move), (position.to_move, position.moved)]
-        {
-            let winning = shape.winning(stones, taken);
-            let alive = if tune() & 2 != 0 { shape.in_open_lines(others) } else { u64::MAX };
-            planes.push(stones & alive, plane_width(shape));
-            planes.push(winning, plane_width(shape));
-            planes.push(
-                if tune() & 1 != 0 {
-                    shape.promising(stones, others) & !taken & !winning
-                } else {
-                    0
-                },
-                plane_width(shape),
-            );
-        }
+        fill_side(shape, position.moved, position.to_move, &mut planes);
+        fill_side(shape, position.to_move, position.moved, &mut planes);
         planes.push(shape.playable(taken), plane_width(shape));
     });
     planes.push(1 << game.turn(position) as u8, 2);
+}
+
+#[inline(always)]
+fn fill_side(shape: &Shape, stones: u64, others: u64, planes: &mut Planes) {
+    let (taken, width) = (stones | others, plane_width(shape));
+    let winning = shape.winning(stones, taken);
+    planes.push(stones, width);
+    planes.push(winning, width);
+    planes.push(shape.promising(stones, others) & !taken & !winning, width);
+    planes.push(shape.claimable(stones, taken) & !winning, width);
 }

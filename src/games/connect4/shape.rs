@@ -191,12 +191,19 @@ impl Shape {
         cells
     }
 
-    /// The cells of the lines that hold none of `others`.
+    /// The gaps of the lines that `stones` have begun, where all gaps are on odd rows or all on even ones.
+    /// A side that answers every move in the same column gets just such cells.
     #[inline(always)]
-    pub(crate) fn in_open_lines(&self, others: u64) -> u64 {
-        self.directions
-            .iter()
-            .fold(0, |cells, direction| cells | direction.scatter([direction.lines_in(!others); 4]))
+    pub(crate) fn claimable(&self, stones: u64, taken: u64) -> u64 {
+        let (empty, mut cells) = (self.board & !taken, 0);
+        let [_, across, rising, falling] = self.directions;
+        for direction in [across, rising, falling] {
+            let in_rows = |rows: u64| direction.lines_in(stones | empty & rows);
+            let lines =
+                (in_rows(self.top_parity) | in_rows(!self.top_parity)) & !direction.lines_in(empty);
+            cells |= direction.scatter([lines; 4]);
+        }
+        cells & empty
     }
 
     /// The `playable` cells that do not let an opponent with these `threats` win at once.

@@ -20,7 +20,7 @@ mod tests;
 use super::{Cell, Look, Picture, Piece, Style};
 use crate::error::{Error, Result, refuse};
 use crate::game::{Game, Outcome, Planes, Side, ones};
-use crate::random::share_of;
+use crate::random::random_one;
 use lines::Lines;
 use symmetry::Symmetries;
 
@@ -212,9 +212,7 @@ impl Game for Mnk {
 
     #[inline]
     fn random_move(&self, position: Position, bits: u64) -> u8 {
-        let empty = self.empty(position);
-        let chosen = ones(empty).nth(share_of(bits, empty.count_ones() as usize));
-        chosen.expect("an open position has an empty cell") as u8
+        random_one(self.empty(position), bits) as u8
     }
 
     #[inline]
