@@ -12,6 +12,10 @@ use crate::error::{Error, Result, quote, refuse};
 
 const LARGEST_FILE: u64 = 256 << 20;
 pub(crate) const LONGEST_LINE: usize = 64 << 10;
+/// How much of a line that is too long is passed over, before the input is given up.
+const LONGEST_SKIP: usize = 16 << 20;
+/// Enough for the largest board with a line for each cell and each bracket.
+const MOST_ARRAY_LINES: usize = 200;
 const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
 
 /// Reads a whole file of any kind, unless it is past `limit` bytes.
@@ -56,6 +60,8 @@ pub(crate) struct Lines<R> {
     longest: usize,
     number: usize,
     after_return: bool,
+    /// Whether the line being read has been refused as too long.
+    is_skipping: bool,
     failed: bool,
 }
 
@@ -68,6 +74,7 @@ impl<R: Read> Lines<R> {
             longest: LONGEST_LINE,
             number: 0,
             after_return: false,
+            is_skipping: false,
             failed: false,
         }
     }
@@ -78,7 +85,7 @@ impl<R: Read> Lines<R> {
             None => *self.encoding.insert(guess_encoding(self.reader.fill_buf()?)),
         };
         let width = if encoding == UTF_8 { 1 } else { 2 };
-        let mut line = Vec::new();
+        let (mut line, mut skipped) = (Vec::new(), 0);
         loop {
             let mut unit = [0; 2];
             match self.reader.read_exact(&mut unit[..width]) {
@@ -95,9 +102,15 @@ impl<R: Read> Lines<R> {
             let after_return = std::mem::replace(&mut self.after_return, code == 0x0d);
             match code {
                 0x0a if after_return => {}
+                0x0a | 0x0d if self.is_skipping => self.is_skipping = false,
                 0x0a | 0x0d => return Ok(Some(decode_line(&line, encoding))),
-                _ if line.len() >= self.longest => {
+                _ if skipped == LONGEST_SKIP => {
                     self.failed = true;
+                    return Ok(None);
+                }
+                _ if self.is_skipping => skipped += 1,
+                _ if line.len() >= self.longest => {
+                    self.is_skipping = true;
                     return Ok(Some(Err(long_line())));
                 }
                 _ => line.extend(&unit[..width]),
@@ -181,28 +194,57 @@ pub(crate) fn tidy(text: &str) -> Result<String> {
     Ok(unquoted.unwrap_or(&plain).trim().into())
 }
 
+/// Whether a line opens or closes a block of code in Markdown, and so came along with what was pasted.
+pub(crate) fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with("```")
+}
+
+/// Whether a tidied line is empty, a comment or a fence. A board may have `#` for its empty cells.
+pub(crate) fn says_nothing(line: &str) -> bool {
+    let is_board =
+        line.contains(['x', 'o', 'X', 'O', '/']) && line.chars().all(|c| "#xoXO0/|,; ".contains(c));
+    line.chars().all(|c| c.is_whitespace() || ",;".contains(c))
+        || line.starts_with('#') && !is_board
+        || is_fence(line)
+}
+
+fn open_brackets(text: &str) -> usize {
+    text.matches('[').count().saturating_sub(text.matches(']').count())
+}
+
+/// Whether a line is the first of an array that is printed a row a line, and not a whole board
+/// that lacks a bracket.
+fn begins_array(line: &str) -> bool {
+    let rows = line.trim_start_matches(|c: char| c.is_ascii_alphabetic() || ".(".contains(c));
+    let is_one_row = rows.matches(']').count() == 1 || rows.ends_with(',');
+    open_brackets(rows) > 0 && (rows == "[" || rows.starts_with("[[") && is_one_row)
+}
+
+fn continues_array(array: &str, line: &str) -> bool {
+    let is_in_row = open_brackets(array) > 1 || !array.contains(']');
+    is_in_row || line.starts_with(['[', ']']) && !line.starts_with("[[")
+}
+
 /// Groups lines into entries. Empty lines and `#` comments are skipped, and an array that NumPy
 /// printed over several lines is one entry.
 pub(crate) fn entries(
-    mut lines: impl Iterator<Item = (usize, Result<String>)>,
+    lines: impl Iterator<Item = (usize, Result<String>)>,
 ) -> impl Iterator<Item = (usize, Result<String>)> {
-    let is_open = |text: &str| text.starts_with("[[") || text.starts_with("array([") || text == "[";
-    let is_unfinished =
-        move |text: &str| is_open(text) && text.matches('[').count() > text.matches(']').count();
-    let is_blank = |text: &str| text.chars().all(|c| c.is_whitespace() || ",;".contains(c));
-    let is_comment = |text: &str| text.starts_with('#');
+    let tidied = lines.map(|(number, line)| (number, line.and_then(|line| tidy(&line))));
+    let mut lines = tidied.filter(|(_, line)| !line.as_deref().is_ok_and(says_nothing)).peekable();
     std::iter::from_fn(move || {
-        let mut tidied =
-            lines.by_ref().map(|(number, line)| (number, line.and_then(|line| tidy(&line))));
-        let (number, mut entry) =
-            tidied.find(|(_, line)| !line.as_ref().is_ok_and(|l| is_blank(l) || is_comment(l)))?;
-        // No board has more rows than this.
-        for _ in 0..66 {
-            let Some(text) = entry.as_ref().ok().filter(|text| is_unfinished(text)) else { break };
-            let Some((_, next)) = tidied.next() else { break };
-            entry = next.and_then(|next| {
-                tidy(&format!("{text}{next} ")).map(|joined| joined.replace(",]", "]"))
-            });
+        let (number, mut entry) = lines.next()?;
+        if let Some(array) = entry.as_mut().ok().filter(|line| begins_array(line)) {
+            for _ in 0..MOST_ARRAY_LINES {
+                let next = lines.next_if(|(_, line)| {
+                    line.as_ref().is_ok_and(|line| continues_array(array, line))
+                });
+                let Some((_, Ok(line))) = next else { break };
+                *array += &line;
+                if open_brackets(array) == 0 {
+                    break;
+                }
+            }
         }
         Some((number, entry))
     })
@@ -241,6 +283,23 @@ pub(crate) fn grouped(count: impl Into<u64>) -> String {
     let digits = count.into().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
+}
+
+/// Writes `1 game` or `200,000 games`.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match (count.try_into().unwrap_or(u64::MAX), noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (count, Some(stem)) => format!("{} {stem}ies", grouped(count)),
+        (count, None) => format!("{} {noun}s", grouped(count)),
+    }
+}
+
+/// At most `most` characters of a name. The end is kept, since that tells a path from its neighbours.
+pub(crate) fn shortened(name: &str, most: usize) -> String {
+    match name.chars().count() {
+        length if length <= most => name.into(),
+        length => std::iter::once('…').chain(name.chars().skip(length + 1 - most)).collect(),
+    }
 }
 
 /// "; did you mean `…`?" for the name nearest to a mistyped one, or nothing if none is near.
@@ -286,6 +345,30 @@ mod tests {
     fn a_printed_array_is_one_entry() {
         let found: Vec<_> = entries_in("# note\n\n[[1 0]\n [2 1]]\n start \n").collect();
         assert_eq!(found, [(3, Ok("[[1 0][2 1]]".into())), (5, Ok("start".into()))]);
+    }
+
+    #[test]
+    fn an_array_without_its_end_takes_no_other_entry_with_it() {
+        for broken in ["[[1,0],[2,1]", "[[1 0]", "[[1 0]\n[2 1]"] {
+            for next in ["start", "[[1,0],[2,1]]"] {
+                let text = format!("{broken}\n{next}");
+                let found: Vec<_> = entries_in(&text).map(|(_, entry)| entry.unwrap()).collect();
+                assert_eq!(found, [&broken.replace('\n', ""), next]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_board_of_hashes_is_no_comment() {
+        let found: Vec<_> = entries_in("```text\n#####\n# x wins\n#X#/###/###\n```").collect();
+        assert_eq!(found, [(4, Ok("#X#/###/###".into()))]);
+    }
+
+    #[test]
+    fn reading_goes_on_after_a_long_line() {
+        let text = "x".repeat(3 * LONGEST_LINE) + "\r\nnext";
+        let lines: Vec<_> = Lines::new(text.as_bytes()).collect();
+        assert_eq!(lines, [(1, Err(long_line())), (2, Ok("next".into()))]);
     }
 
     #[test]

@@ -43,12 +43,8 @@ impl Picture {
             let note = notes.iter().find(|(cell, _)| *cell == index).map(|(_, note)| note.clone());
             match (self.style, name, piece) {
                 (_, None, _) => String::new(),
-                (Style::Checkers, Some(name), None) => format!("{name:>2}·"),
-                (Style::Checkers, Some(name), Some(Piece { side, king })) => {
-                    format!(
-                        "{name:>2}{}",
-                        [["b", "B"], ["w", "W"]][usize::from(*side)][usize::from(*king)]
-                    )
+                (Style::Checkers, _, Some(Piece { side, king })) => {
+                    [["b", "B"], ["w", "W"]][usize::from(*side)][usize::from(*king)].into()
                 }
                 (_, _, Some(piece)) => ["X", "O"][usize::from(piece.side)].into(),
                 (_, _, None) => note.unwrap_or(".".into()),
@@ -78,10 +74,10 @@ impl Picture {
                 false => format!(" {sign:^width$} "),
             };
             let cells: String = signs.iter().enumerate().map(cell).collect();
-            lines.push(if self.style == Style::Marks {
-                format!("{row:>2} {cells}")
-            } else {
-                format!("|{cells}|")
+            lines.push(match self.style {
+                Style::Marks => format!("{row:>2} {cells}"),
+                Style::Discs => format!("|{cells}|"),
+                Style::Checkers => format!("|{cells}|   {}", self.names_in(row)),
             });
         }
         match self.style {
@@ -90,5 +86,11 @@ impl Picture {
             Style::Checkers => {}
         }
         lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// A row of the key to the squares' numbers.
+    fn names_in(&self, row: usize) -> String {
+        let cells = &self.cells[row * self.columns..][..self.columns];
+        cells.iter().map(|cell| format!("{:>3}", cell.name.as_deref().unwrap_or(""))).collect()
     }
 }

@@ -32,19 +32,25 @@ fn without_python(text: &str) -> String {
         let end = text[suffix..].find(')').map_or(text.len(), |offset| suffix + offset);
         text.replace_range(suffix..end, "");
     }
-    for (printed, meant) in
-        [("' '", "."), ("\" \"", "."), ("''", "."), ("\"\"", "."), ("none", ".")]
-    {
-        text = text.replace(printed, meant);
-    }
-    for word in ["numpy.", "np.", "array", "tensor", "float32", "float64", "int64", "int32", "int8"]
-    {
+    text = unquoted(&text).replace("none", ".");
+    for word in [
+        "numpy.", "np.", "array", "matrix", "tensor", "str_", "float32", "float64", "uint8",
+        "int8", "int16", "int32", "int64",
+    ] {
         text = text.replace(word, "");
     }
     if is_numeric(&text) {
         text = text.replace(".0", " ").replace('.', " ");
     }
     text
+}
+
+/// Takes the quotes off strings. A blank one is an empty cell.
+fn unquoted(text: &str) -> String {
+    let parts = text.split(['\'', '"']).enumerate();
+    parts
+        .map(|(index, part)| if index % 2 == 1 && part.trim().is_empty() { "." } else { part })
+        .collect()
 }
 
 /// Digits are the numeric board, unless letters show that `0` stands for O.
