@@ -260,7 +260,8 @@ impl<G: Game> Agents for Arc<Rules<G>> {
         let game = self.game.name();
         let Some(bytes) = self.trained else {
             refuse!(
-                "no model is built in for {game}; make one with `afterstate train --game {game}`"
+                "no model is built in for {game}; make one with `afterstate train --game {game}`, \
+                 or name another player, such as `hard` or `mcts`"
             );
         };
         Model::from_bytes(bytes)

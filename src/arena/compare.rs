@@ -40,6 +40,9 @@ pub struct ComparisonRow {
     pub score: Option<Estimate>,
     /// How many runs were proved unbeatable.
     pub unbeatable: usize,
+    /// Whether the game is small enough for such a proof.
+    #[serde(skip)]
+    pub(crate) is_provable: bool,
     /// For those runs: the games after which every point of the curve was unbeatable.
     pub games_until_unbeatable: Option<Estimate>,
     /// The time that a run took.
@@ -163,6 +166,7 @@ impl Comparison {
                 mistakes,
                 score,
                 unbeatable,
+                is_provable: runs.iter().any(|run| run.grade.unbeatable.is_some()),
                 games_until_unbeatable,
                 seconds,
             }
@@ -229,7 +233,10 @@ impl Comparison {
             .unwrap_or_default();
         let svg = comparison_svg(
             &format!("Recipes compared on {game}"),
-            &format!("The mean of {seeds} seeds, with its 95% interval as a band"),
+            &match seeds {
+                1 => "One seed, so there is no interval".into(),
+                _ => format!("The mean of {seeds} seeds, with its 95% interval as a band"),
+            },
             &curves,
         );
         ["compare.svg", "compare.png"]

@@ -106,7 +106,8 @@ impl<G: Game> Grades for Arc<Rules<G>> {
         }
 
         let mut grade = self.grade_on(agent, &self.sample(SAMPLE, job)?, |_| None, job)?;
-        for baseline in self.baselines {
+        let is_unmeasured = grade.positions.is_none() && self.baselines.is_empty();
+        for baseline in if is_unmeasured { &["hard"] } else { self.baselines } {
             let baseline = self.agent(&Spec::read(baseline)?)?;
             grade.matches.push(self.play_match([agent, &baseline], &MatchPlan::default(), job)?);
         }
@@ -215,8 +216,15 @@ impl<G: Game> Rules<G> {
             .map_or((line, None), |(r, l)| (r, Some(l)));
 
         // A last number is the score, unless the line is a position with spaces in it: `4 4 5 3`.
+        // Nor is it one after a comma, where spaces part the columns: `B:W18:B12,16 WL`.
+        let has_commas = |gap: &str| gap.contains([',', ';']);
+        let is_column = |position: &str| {
+            outcomes.is_none()
+                || has_commas(&line[rest.len()..])
+                || !has_commas(&rest[position.len()..])
+        };
         let scored = split_last(rest)
-            .filter(|(_, last)| last.parse::<i32>().is_ok())
+            .filter(|(position, last)| last.parse::<i32>().is_ok() && is_column(position))
             .map(|(position, _)| position);
         let is_spaced = |position: &str| {
             outcomes.is_none()

@@ -14,6 +14,7 @@ use crate::model::{Evaluator, Model, ModelEvaluator};
 use crate::players::{Opinion, Player, Turn};
 use crate::random::{Purpose, Random};
 use crate::store::{board_svg, save_picture};
+use crate::text::shortened;
 
 /// What a player makes of a position.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -130,7 +131,7 @@ impl Analysis {
             path,
             &board_svg(
                 &picture,
-                &format!("{}, as {player} sees it", board.caption()),
+                &format!("{}, as {} sees it", board.caption(), shortened(player, 26)),
                 &moves,
                 best,
             ),

@@ -10,10 +10,10 @@ use crate::job::Job;
 use crate::judge::{MatchResult, play_match, random_opening};
 use crate::random::{Purpose, Random};
 use crate::store::{check_writable, write_atomically};
-use crate::text::{entries_in, read_file};
+use crate::text::read_file;
 
 const USUAL_GAMES: usize = 200;
-const MOST_GAMES: usize = 10_000_000;
+const MOST_GAMES: usize = 1_000_000;
 
 #[derive(Default)]
 pub(crate) struct MatchPlan {
@@ -110,60 +110,4 @@ impl<G: Game> Matches for Arc<Rules<G>> {
         }
         Ok(MatchResult { opponent: opponent.name().into(), ..result })
     }
-}
-
-impl<G: Game> Rules<G> {
-    /// A line an opening, a table with a column of them, or a file of games.
-    fn read_openings(&self, text: &str) -> Result<Vec<History<G>>> {
-        let first = entries_in(text)
-            .next()
-            .and_then(|(_, entry)| entry.ok())
-            .unwrap_or_default()
-            .to_lowercase();
-        let is_heading = |name: &str| {
-            ["moves", "opening", "position", "fen"].contains(&name.trim().trim_matches('"'))
-        };
-        let column = ['\t', ';', ',']
-            .into_iter()
-            .find_map(|gap| Some((gap, first.split(gap).position(is_heading)?)));
-        let openings: Result<Vec<_>> = if first.starts_with('{')
-            || first.starts_with('[') && first.contains(" \"") && first.ends_with("\"]")
-        {
-            self.records.read(self, text).map(|record| record.game).collect()
-        } else {
-            // Cells are cut from the line as it was written, since tidying drops an empty first one.
-            let lines: Vec<_> = text.lines().collect();
-            let read = |(number, entry): (usize, Result<String>)| {
-                let cell = column.map(|(gap, column)| {
-                    crate::text::tidy(&cell_of(lines[number - 1], gap, column))
-                });
-                cell.unwrap_or(entry)
-                    .and_then(|cell| self.read_opening(&cell))
-                    .map_err(|error| error.at(format!("line {number}")))
-            };
-            entries_in(text).skip(usize::from(column.is_some())).map(read).collect()
-        };
-        let openings = openings?;
-        if let Some(index) =
-            openings.iter().position(|opening| opening.outcome(&self.game).is_some())
-        {
-            refuse!(
-                "opening {} is a finished game; an opening must leave a move to play",
-                index + 1
-            );
-        } else if openings.is_empty() {
-            refuse!("there is no opening; write one a line, as a position or as moves");
-        }
-        Ok(openings)
-    }
-}
-
-/// One cell of a table's row. A `gap` inside double quotes belongs to the cell.
-fn cell_of(row: &str, gap: char, column: usize) -> String {
-    let mut is_quoted = false;
-    let mut cells = row.split(|c| {
-        is_quoted ^= c == '"';
-        c == gap && !is_quoted
-    });
-    cells.nth(column).unwrap_or_default().into()
 }

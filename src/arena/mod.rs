@@ -10,6 +10,7 @@ mod compare;
 mod grade;
 mod inspect;
 mod matches;
+mod openings;
 mod records;
 mod review;
 mod rules;

@@ -153,14 +153,19 @@ fn read_json(line: &str) -> Result<JsonRecord> {
     Ok(record)
 }
 
-/// The game that a file of records names. One that names none is taken for PDN.
-pub(super) fn game_of(text: &str) -> String {
-    let first = entries_in(text).next().and_then(|(_, entry)| read_json(&entry.ok()?).ok());
-    first.map_or("checkers".into(), |record| record.game)
+/// The game of the first sound record, where the records are JSON and not PDN.
+pub(super) fn game_of(text: &str) -> Option<String> {
+    let mut lines = entries_in(text).filter_map(|(_, entry)| entry.ok()).peekable();
+    lines.peek().filter(|first| first.starts_with("{\"") && first.contains("\":"))?;
+    Some(
+        lines
+            .find_map(|line| read_json(&line).ok())
+            .map_or("tictactoe".into(), |record| record.game),
+    )
 }
 
 impl<G: Game> Rules<G> {
-    fn replay<'a>(
+    pub(super) fn replay<'a>(
         &self,
         mut history: History<G>,
         moves: impl Iterator<Item = &'a str>,
@@ -169,22 +174,5 @@ impl<G: Game> Rules<G> {
             self.play(&mut history, text).map_err(|error| error.at(format!("ply {ply}")))?;
         }
         Ok(history)
-    }
-
-    /// Moves from the start, with or without their numbers, or else a position.
-    pub(super) fn read_opening(&self, line: &str) -> Result<History<G>> {
-        let is_move_number =
-            |word: &str| word.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok());
-        let words = line.split([' ', '\t', ';']).map(|word| word.trim_matches(','));
-        let moves = words.filter(|word| !word.is_empty() && !is_move_number(word));
-        let start = History::new(self.game.start());
-        let begins_with_a_move = self.replay(start.clone(), moves.clone().take(1)).is_ok();
-        match (self.replay(start, moves), begins_with_a_move) {
-            (Ok(history), _) => Ok(history),
-            (Err(error), true) => self.read(line).map_err(|_| error),
-            (Err(error), false) => self
-                .read(line)
-                .map_err(|other| Error::new(format!("as a position, {other}; as moves, {error}"))),
-        }
     }
 }

@@ -14,7 +14,7 @@ use crate::job::Job;
 use crate::learn::{self, Learner, Length, Recipe, Source};
 use crate::model::Model;
 use crate::store::{Point, RunFolder, Standing, fresh_folder};
-use crate::text::{grouped, read_small_file};
+use crate::text::{counted, read_small_file};
 
 const SUMMARY_VERSION: u32 = 1;
 
@@ -89,6 +89,10 @@ impl Arena {
         self.resolve(&source)
     }
 
+    pub(crate) fn holds_run(folder: &Path) -> bool {
+        RunFolder::holds_run(folder)
+    }
+
     /// Makes a new, empty folder for a run inside `parent`.
     pub(crate) fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf> {
         fresh_folder(parent, name)
@@ -158,10 +162,14 @@ impl Arena {
             checkpoint.map_or(Ok(Standing::default()), |saved| saved.restore(learner.state()))?;
         if matches!(recipe.length(), Length::Games(games) if games < standing.games) {
             refuse!(
-                "{} has played {} games already; give the total, which can only grow",
+                "{} has played {} already; give the total, which can only grow",
                 path.display(),
-                grouped(standing.games)
+                counted(standing.games, "game")
             );
+        }
+        if recipe != written {
+            folder.reopen()?;
+            folder.save_recipe(&recipe)?;
         }
         self.carry_out(folder, &recipe, learner, standing, spectator)
     }

@@ -10,9 +10,11 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::learn::{Learner, Length, Recipe, Record};
 use crate::store::{Events, GameLog, Point, RunFolder, Skill, Standing, run_svg};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 const USUAL_POINTS: u64 = 40;
+/// For a run that is shorter than its recipe's interval.
+const FEWEST_POINTS: u64 = 10;
 const MOST_POINTS: u64 = 2000;
 /// A stretch grows until it takes this long, or has this many games.
 const SHORTEST_STRETCH: Duration = Duration::from_millis(10);
@@ -20,6 +22,7 @@ const MOST_GAMES_IN_A_STRETCH: u64 = 4096;
 /// Checkpoints come this far apart, or further if they would take over 1% of the time.
 const SHORTEST_CHECKPOINT_GAP: Duration = Duration::from_millis(250);
 const GAMES_FOR_OPENINGS: usize = 256;
+const FEWEST_GAMES_TO_STALL: u64 = 1000;
 
 pub(super) struct Training<'a> {
     pub standing: Standing,
@@ -48,9 +51,7 @@ impl<'a> Training<'a> {
             Events::create(&folder.path, &standing.curve)?,
         );
         folder.reopen()?;
-        if !standing.recipe.is_empty() || recipe.schedule.is_some() {
-            folder.save_recipe(recipe)?;
-        }
+
         standing.recipe = recipe.to_string();
         let (openings, next_checkpoint) = (Vec::new(), Instant::now());
         let mut training = Self {
@@ -108,7 +109,12 @@ impl<'a> Training<'a> {
             end = end.min(games);
         }
         records.clear();
-        self.learner.play(played..end, self.share_of(self.recipe.schedule()), self.job, records)?;
+        self.learner.play(
+            played..end,
+            self.recipe.clock(self.standing.seconds),
+            self.job,
+            records,
+        )?;
         if !self.learner.is_finite() {
             return Err(Error::new(format!(
                 "the weights stopped being finite by game {}, most likely because `learning_rate` ({}) or `momentum` ({}) \
@@ -145,6 +151,9 @@ impl<'a> Training<'a> {
         match (self.recipe.interval, self.recipe.length()) {
             (0, Length::Time(time)) => Length::Time(time / USUAL_POINTS as u32),
             (0, Length::Games(games)) => Length::Games(games.div_ceil(USUAL_POINTS)),
+            (interval, Length::Games(games)) if games < interval => {
+                Length::Games(games.div_ceil(FEWEST_POINTS))
+            }
             (interval, Length::Games(games)) => {
                 Length::Games(interval.max(games.div_ceil(MOST_POINTS)))
             }
@@ -183,6 +192,7 @@ impl<'a> Training<'a> {
         self.standing.curve.push(point);
         self.standing.results = [0; 3];
         if !self.has_warned
+            && self.standing.games >= FEWEST_GAMES_TO_STALL
             && self.share_of(self.recipe.length()) >= 0.5
             && has_stalled(&self.standing.curve)
         {
@@ -210,8 +220,9 @@ impl<'a> Training<'a> {
         }
         let layers: Vec<_> = model.layers().iter().map(usize::to_string).collect();
         let subtitle = format!(
-            "{} games, seed {}, layers {}",
-            grouped(self.standing.games),
+            "{}{}, seed {}, layers {}",
+            if self.share_of(self.recipe.length()) < 1.0 { "Stopped after " } else { "" },
+            counted(self.standing.games, "game"),
             self.recipe.seed,
             layers.join(" → ")
         );

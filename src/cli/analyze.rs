@@ -7,7 +7,7 @@ use super::{Context, positions};
 use crate::arena::{Analysis, Board};
 use crate::error::{Result, refuse};
 use crate::games::Style;
-use crate::text::grouped;
+use crate::text::counted;
 
 /// Show how a player scores each legal move
 #[derive(Args)]
@@ -44,7 +44,7 @@ impl Analyze {
 
 pub(super) fn describe(board: &Board, analysis: &Analysis) -> String {
     let Some(best) = &analysis.best else {
-        return format!("{board}\n\nThe game is over: {}.", board.caption());
+        return format!("{board}\n\nThe game is over: {}.\n", board.caption());
     };
     let scored = board.paths().into_iter().zip(&analysis.moves);
     let drawing = match board.picture().filter(|picture| picture.style != Style::Checkers) {
@@ -63,9 +63,9 @@ pub(super) fn describe(board: &Board, analysis: &Analysis) -> String {
             ))
         ),
     };
-    format!(
-        "{drawing}\n\n{}; it plays {BOLD}{best}{BOLD:#} ({} nodes)",
-        board.caption(),
-        grouped(analysis.nodes)
-    )
+    let effort = match analysis.nodes {
+        0 => String::new(),
+        nodes => format!(" ({})", counted(nodes, "node")),
+    };
+    format!("{drawing}\n\n{}; it plays {BOLD}{best}{BOLD:#}{effort}\n", board.caption())
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::terminal::table;
+use super::terminal::{printable, shell_word, table};
 use super::train::Changes;
 use super::{Context, count_up_to, with_remedy};
 use crate::arena::{Arena, ComparisonRow};
@@ -54,18 +54,21 @@ impl Compare {
 
         let folder =
             self.out.map_or_else(|| Arena::fresh_folder(Path::new("runs"), "compare"), Ok)?;
-        let remedy = || format!("go on with the same command and `--out {}`", folder.display());
+        let remedy = || format!("go on with the same command and `--out {}`", shell_word(&folder));
         let rows = arena
             .compare(&recipes, self.seeds as usize, &folder)
-            .map_err(|error| with_remedy(error, remedy))?
+            .map_err(|error| with_remedy(error, folder.is_dir(), remedy))?
             .rows();
         if context.terminal.json {
             return rows.iter().try_for_each(|row| context.terminal.answer(row, String::new));
         }
         let file = |name| folder.join(name).display().to_string();
-        let note = "Each figure is the mean over the seeds ± its 95% interval.";
+        let note = match rows[0].is_provable {
+            true => "Wins and losses are the final model's exact odds against easy and hard.",
+            false => "Wins and losses are those of the last interval's training games.",
+        };
         context.terminal.print(format!(
-            "{}\n\n{note}\nChart: {}\nNumbers: {}\n",
+            "{}\n\nEach figure is the mean over the seeds ± its 95% interval.\n{note}\n\nChart: {}\nNumbers: {}\n",
             describe(&rows),
             file("compare.png"),
             file("compare.csv")
@@ -82,12 +85,12 @@ fn describe(rows: &[ComparisonRow]) -> String {
     };
     let cells = |row: &ComparisonRow| {
         [
-            ("recipe", Some(row.recipe.clone())),
+            ("recipe", Some(printable(&row.recipe))),
             ("wins %", figure(row.wins, 100.0, 2)),
             ("losses %", figure(row.losses, 100.0, 2)),
             ("mistakes", figure(row.mistakes, 1.0, 1)),
             ("baseline %", figure(row.score, 100.0, 1)),
-            ("proved unbeatable", Some(format!("{} of {}", row.unbeatable, row.runs))),
+            ("unbeatable", row.is_provable.then(|| format!("{} of {}", row.unbeatable, row.runs))),
             ("after games", figure(row.games_until_unbeatable, 1.0, 0)),
             ("seconds", figure(row.seconds, 1.0, 2)),
         ]

@@ -8,7 +8,7 @@ use crate::arena::{Arena, Grade};
 use crate::error::Result;
 use crate::game::Outcome;
 use crate::judge::{Against, Odds};
-use crate::text::grouped;
+use crate::text::counted;
 
 /// Measure a player against the truth: its mistakes, its odds, and whether it can be beaten
 #[derive(Args)]
@@ -53,12 +53,8 @@ pub(super) fn figures(grade: &Grade) -> String {
                 percent(high)
             )
         });
-        let noun = if mistakes == 1 { "mistake" } else { "mistakes" };
-        parts.push(format!(
-            "{BOLD}{} {noun}{BOLD:#} in {} positions{share}",
-            grouped(mistakes as u64),
-            grouped(positions as u64)
-        ));
+        let (mistakes, positions) = (counted(mistakes, "mistake"), counted(positions, "position"));
+        parts.push(format!("{BOLD}{mistakes}{BOLD:#} in {positions}{share}"));
     }
     parts.extend(grade.against.as_ref().map(odds_table));
     parts.extend(grade.matches.iter().map(matches::describe));

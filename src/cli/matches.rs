@@ -44,7 +44,7 @@ impl Match {
             [&arena.agent(&self.player)?, &arena.agent(&self.opponent)?],
             &plan,
         )?;
-        context.terminal.answer(&result, || format!("{}\n{}", self.player, describe(&result)))
+        context.terminal.answer(&result, || format!("{} {}", self.player, describe(&result)))
     }
 }
 

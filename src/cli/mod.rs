@@ -15,7 +15,7 @@ mod train;
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
@@ -27,6 +27,9 @@ use terminal::Terminal;
 
 const FAILED: u8 = 1;
 const INTERRUPTED: u8 = 130;
+/// A second Ctrl-C ends a job without saving, unless it comes this soon: `timeout` and other
+/// programs that pass a signal on may deliver it twice.
+const ECHO: Duration = Duration::from_secs(1);
 
 /// Trains a neural network to play a board game, and proves how good it is.
 #[derive(Parser)]
@@ -128,9 +131,11 @@ impl Context {
 
     fn catch_interrupts(&self) {
         let (stop, saves) = (self.stop.clone(), self.saves_on_interrupt.clone());
+        let mut first = None;
         // If the host program has a handler of its own, that one stays.
         let _ = ctrlc::set_handler(move || {
-            if !saves.load(Relaxed) || stop.swap(true, Relaxed) {
+            stop.store(true, Relaxed);
+            if !saves.load(Relaxed) || first.get_or_insert_with(Instant::now).elapsed() > ECHO {
                 std::process::exit(INTERRUPTED.into());
             }
         });
@@ -139,13 +144,14 @@ impl Context {
 
 /// Runs the `afterstate` command on `arguments`, the program's name first, and gives its exit status.
 pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Cli { command, common } = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli,
-        Err(usage) => {
-            let _ = usage.print();
-            return usage.exit_code() as u8;
-        }
-    };
+    let Cli { command, common } =
+        match Cli::try_parse_from(arguments.into_iter().map(positions::shielded)) {
+            Ok(cli) => cli,
+            Err(usage) => {
+                let _ = usage.print();
+                return usage.exit_code() as u8;
+            }
+        };
     let terminal = Terminal::new(common.json);
     let context =
         Context { common, terminal, stop: Arc::default(), saves_on_interrupt: Arc::default() };
@@ -169,7 +175,8 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     context.terminal.exit_status(result)
 }
 
-/// Adds the way to go on to the message of a job that was interrupted.
-fn with_remedy(error: Error, remedy: impl FnOnce() -> String) -> Error {
-    if error.kind() == ErrorKind::Interrupted { error.and(remedy()) } else { error }
+/// Adds the way to go on to the message of a job that was interrupted or ran out of disk.
+fn with_remedy(error: Error, has_begun: bool, remedy: impl FnOnce() -> String) -> Error {
+    let can_go_on = has_begun && matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::Io);
+    if can_go_on { error.and(remedy()) } else { error }
 }

@@ -1,12 +1,11 @@
 use clap::Args;
 use serde_json::json;
 
-use super::terminal::table;
 use super::{Context, positions};
 use crate::arena::Board;
 use crate::error::Result;
 use crate::games::Style;
-use crate::text::grouped;
+use crate::text::counted;
 
 /// List the legal moves, each with the position that results
 #[derive(Args)]
@@ -29,29 +28,34 @@ impl Moves {
             let Some(plies) = self.perft else { return list(context, board) };
             let nodes = arena.perft(board, plies)?;
             let data = json!({ "position": board.position(), "depth": plies, "nodes": nodes });
-            context
-                .terminal
-                .answer(&data, || format!("{} sequences of {plies} plies", grouped(nodes)))
+            context.terminal.answer(&data, || {
+                format!("{} of {}", counted(nodes, "sequence"), counted(plies, "ply"))
+            })
         })
     }
 }
 
 fn list(context: &Context, board: &Board) -> Result<()> {
     let has_marks = board.picture().is_some_and(|picture| picture.style == Style::Marks);
-    let (mut moves, mut rows) = (Vec::new(), Vec::new());
-    for (name, after) in board.afterstates() {
+    let afterstates = board.afterstates();
+    let width = afterstates.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let (mut moves, mut rows) = (Vec::new(), String::new());
+    for (name, after) in afterstates {
         let mut data = json!({ "move": name, "after": after.position() });
-        let mut row = vec![name, after.position()];
+        rows += &format!("{name:width$}   {}", after.position());
         if has_marks {
             let numbers = after.numbers().concat();
-            row.push(format!("{numbers:?}"));
+            rows += &format!("   {numbers:?}");
             data["board"] = numbers.into();
         }
         moves.push(data);
-        rows.push(row);
+        rows.push('\n');
     }
     let data = json!({ "position": board.position(), "status": board.status(), "moves": moves });
-    context.terminal.answer(&data, || {
-        format!("{board}\n\n{}: {} legal moves\n{}", board.caption(), rows.len(), table(&rows))
+    context.terminal.answer(&data, || match moves.len() {
+        0 => format!("{board}\n\nThe game is over: {}.\n", board.caption()),
+        count => {
+            format!("{board}\n\n{}: {}\n{rows}", board.caption(), counted(count, "legal move"))
+        }
     })
 }

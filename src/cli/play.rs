@@ -8,7 +8,7 @@ use super::terminal::{BOLD, Terminal};
 use crate::arena::{Agent, Arena, Board};
 use crate::error::{ErrorKind, Result, refuse};
 use crate::game::{Outcome, Side};
-use crate::text::{Lines, entries};
+use crate::text::{Lines, says_nothing, tidy};
 
 /// Play a game in the terminal
 #[derive(Args)]
@@ -76,7 +76,7 @@ impl Session<'_> {
         let (side, opponent) = (self.board.side_name(self.you), self.agent.name());
         let greeting = format!("You are {side}, against {opponent}. {}", self.help());
         self.terminal.answer(&json!({ "you": side, "opponent": opponent }), || greeting)?;
-        let mut lines = entries(Lines::new(io::stdin().lock()));
+        let mut lines = Lines::new(io::stdin().lock());
         while self.show()? {
             if self.board.turn() != self.you {
                 let chosen = self.arena.choose(&mut self.agent, &self.board)?;
@@ -95,7 +95,7 @@ impl Session<'_> {
                 if !self.terminal.json && (line.is_none() || !io::stdin().is_terminal()) {
                     self.terminal.print("\n")?;
                 }
-                match line.map(|(_, line)| line.and_then(|line| self.obey(&line))) {
+                match line.map(|(_, line)| line.and_then(|line| self.obey(&tidy(&line)?))) {
                     None | Some(Ok(false)) => return Ok(()),
                     Some(Ok(true)) => {}
                     Some(Err(error))
@@ -137,6 +137,7 @@ impl Session<'_> {
     /// Does what was typed, and says whether to go on.
     fn obey(&mut self, line: &str) -> Result<bool> {
         match line.to_lowercase().as_str() {
+            line if says_nothing(line) => {}
             "quit" | "q" | "exit" => return Ok(false),
             "help" | "?" => {
                 self.terminal.answer(&json!({ "help": self.help() }), || self.help())?

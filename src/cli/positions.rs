@@ -1,5 +1,6 @@
 //! Positions from the arguments or from standard input, each answered before the next is read.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 
 use serde_json::json;
@@ -31,7 +32,15 @@ pub(super) fn for_each(
         return entries(Lines::new(io::stdin().lock()))
             .try_for_each(|(number, text)| take(format!("line {number}"), text));
     }
-    rejoined(arena, arguments).into_iter().try_for_each(|text| take(quote(&text), Ok(text)))
+    rejoined(arena, arguments).into_iter().try_for_each(|text| take(quote(text.trim()), Ok(text)))
+}
+
+/// Keeps a board that begins with a dash, such as `-X-/---/---`, from being taken for an option.
+pub(super) fn shielded(argument: OsString) -> OsString {
+    let is_board = |text: &&str| {
+        text.starts_with('-') && text.len() > 3 && text.chars().all(|c| "-xoXO0/|,; ".contains(c))
+    };
+    argument.to_str().filter(is_board).map(|board| format!(" {board}").into()).unwrap_or(argument)
 }
 
 /// Puts together a position that the shell split at its spaces: `XO./.X./..O x`, or `1 0 2 2 1 2 2 2 0`.

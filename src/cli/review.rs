@@ -6,8 +6,8 @@ use serde_json::json;
 use super::Context;
 use super::terminal::{BAD, printable};
 use crate::arena::{Arena, Note, Review};
-use crate::error::{ErrorKind, Result};
-use crate::text::read_file;
+use crate::error::{ErrorKind, Result, refuse};
+use crate::text::{counted, read_file};
 
 /// Replay recorded games and, with a player, mark the blunders
 #[derive(Args)]
@@ -21,14 +21,23 @@ pub(super) struct ReviewCommand {
     #[arg(long)]
     player: Option<String>,
     /// The loss of score that makes a move a blunder
-    #[arg(long, value_name = "SCORE", default_value_t = Note::USUAL_THRESHOLD, requires = "player")]
+    #[arg(long, value_name = "SCORE", default_value_t = Note::USUAL_THRESHOLD, value_parser = read_threshold, requires = "player")]
     threshold: f32,
+}
+
+fn read_threshold(text: &str) -> Result<f32> {
+    match text.parse() {
+        Ok(threshold) if (0.0..=2.0).contains(&threshold) => Ok(threshold),
+        _ => refuse!("it must be from 0 to 2, since scores run from -1 to 1"),
+    }
 }
 
 impl ReviewCommand {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let text = read_file(&self.file)?;
-        let arena = context.arena(Some(Arena::game_of_records(&text)))?;
+        let of_player = Arena::game_of(self.player.as_deref().as_slice())?;
+        let game = Arena::game_of_records(&text).or(of_player).unwrap_or("checkers".into());
+        let arena = context.arena(Some(game))?;
         let agent = self.player.as_ref().map(|player| arena.agent(player)).transpose()?;
         let reviewed =
             arena.review(&text, agent.as_ref(), &mut |review| self.show(context, review));
@@ -52,13 +61,29 @@ impl ReviewCommand {
             data["blunders"] = json!(notes);
         }
         context.terminal.answer(&data, || {
-            let is_side = |name: &str| ["black", "white", "first", "second"].contains(&&name.to_lowercase()[..]);
-            let names: Vec<_> = tags.iter().filter(|(name, value)| is_side(name) && !value.is_empty()).map(|tag| printable(&tag.1)).collect();
-            let players = if names.is_empty() { String::new() } else { format!(" ({})", names.join(" v ")) };
-            let blunder = |Note { ply, played, score, better, better_score, .. }: &Note| {
-                format!("\n  ply {ply}: {BAD}{played}?{BAD:#} scores {score:+.2}; {better} scores {better_score:+.2}")
-            };
-            format!("Game {number}{players}: {plies} plies, ending in {end}{}", notes.iter().map(blunder).collect::<String>())
+            let (players, plies) = (players(&tags), counted(plies, "ply"));
+            let blunders: String = notes.iter().map(describe).collect();
+            format!("Game {number}{players}: {plies}, ending in {end}{blunders}")
         })
     }
+}
+
+/// ` (Tinsley v Chinook)`, with the side that moves first named first.
+fn players(tags: &[(String, String)]) -> String {
+    let name = |side: [&str; 2]| {
+        let is_side = |tag: &str| side.iter().any(|side| side.eq_ignore_ascii_case(tag));
+        tags.iter()
+            .find(|(tag, name)| is_side(tag) && !name.is_empty())
+            .map(|tag| printable(&tag.1))
+    };
+    match (name(["black", "first"]), name(["white", "second"])) {
+        (Some(first), Some(second)) => format!(" ({first} v {second})"),
+        _ => String::new(),
+    }
+}
+
+fn describe(Note { ply, played, score, better, better_score, .. }: &Note) -> String {
+    format!(
+        "\n  ply {ply}: {BAD}{played}?{BAD:#} scores {score:+.2}; {better} scores {better_score:+.2}"
+    )
 }

@@ -2,7 +2,7 @@ use clap::Args;
 
 use super::{Context, positions};
 use crate::error::Result;
-use crate::text::grouped;
+use crate::text::counted;
 
 /// Find the exact value of a position
 #[derive(Args)]
@@ -27,9 +27,10 @@ impl Solve {
                 };
                 let score =
                     solution.score.map_or(String::new(), |score| format!(" (score {score})"));
-                let (side, nodes) = (board.side_name(board.turn()), grouped(solution.nodes));
+                let (side, nodes) =
+                    (board.side_name(board.turn()), counted(solution.nodes, "node"));
                 format!(
-                    "{}: a {} for {side}{score}; best move {best}; {nodes} nodes",
+                    "{}: a {} for {side}{score}; best move {best}; {nodes}",
                     solution.position, solution.outcome
                 )
             })

@@ -71,6 +71,7 @@ impl Meter {
 }
 
 fn complain(style: Style, label: &str, message: impl Display) {
+    let message = Vec::from_iter(message.to_string().lines().map(printable)).join("\n");
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }
 
@@ -145,6 +146,18 @@ pub(super) fn percent(share: f64) -> String {
 /// Text from a file, made safe for a terminal.
 pub(super) fn printable(text: &str) -> String {
     text.chars().filter(|c| !c.is_control()).collect()
+}
+
+/// A path as it must be typed in a command.
+pub(super) fn shell_word(path: &Path) -> String {
+    let text = printable(&path.to_string_lossy());
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "._-/:+".contains(c) || c == std::path::MAIN_SEPARATOR;
+    match text.chars().all(is_plain) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
 }
 
 /// Rows in columns, the first aligned left and the others right.

@@ -4,11 +4,12 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
+use super::terminal::shell_word;
 use super::{Context, count_up_to, grade, with_remedy};
 use crate::arena::{Arena, Run};
 use crate::error::{Result, quote, refuse};
 use crate::learn::{Length, Recipe};
-use crate::text::{grouped, plain_signs, read_duration};
+use crate::text::{counted, plain_signs, read_duration};
 
 /// Learn a game from play, then record, chart and grade the result
 #[derive(Args)]
@@ -73,8 +74,8 @@ impl Train {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         context.save_on_interrupt();
         let resumable = |folder: &Path, error| {
-            with_remedy(error, || {
-                format!("go on with `afterstate train --resume {}`", folder.display())
+            with_remedy(error, Arena::holds_run(folder), || {
+                format!("go on with `afterstate train --resume {}`", shell_word(folder))
             })
         };
         let run = if let Some(folder) = &self.resume {
@@ -107,11 +108,14 @@ impl Train {
 fn describe(run: &Run) -> String {
     let file = |name| run.folder.join(name).display().to_string();
     let mut parts = vec![
-        format!("Played {} games of {} in {:.2} s.", grouped(run.games), run.game, run.seconds),
+        format!("Played {} of {} in {:.2} s.", counted(run.games, "game"), run.game, run.seconds),
         format!("Model: {}\nChart: {}", file("model.safetensors"), file("curve.png")),
         grade::figures(&run.grade),
     ];
     parts.extend(grade::verdict(&run.grade));
-    parts.push(format!("Play it: afterstate play {}", run.folder.display()));
+    // A bare name could be a built-in player's.
+    let is_bare = run.folder.parent() == Some(Path::new(""));
+    let player = Path::new(if is_bare { "." } else { "" }).join(&run.folder);
+    parts.push(format!("Play it: afterstate play {}", shell_word(&player)));
     parts.join("\n\n")
 }

@@ -32,7 +32,8 @@ pub(crate) fn assess<G: Game>(
             |wanted| thoughts.moves.iter().find(|(m, _)| *m == wanted).map(|&(_, opinion)| opinion);
         let Some(best_score) = opinion(thoughts.best).and_then(Opinion::score) else {
             refuse!(
-                "this player gives no scores; review with a model, `perfect`, `mcts` or `material`"
+                "this player gives no scores; review with a model, `perfect`, `mcts` or `material`, \
+                 and allow a search enough nodes or time"
             );
         };
         if let (Some(&played), Some(next)) = (record.moves().get(ply), next) {

@@ -10,7 +10,9 @@ use crate::players::{Maker, Turn};
 use crate::random::{Purpose, Random};
 use crate::solve::Solver;
 
-const TRIES_FOR_A_POSITION: usize = 2000;
+const TRIES_FOR_A_POSITION: usize = 200;
+/// If most of this many positions cannot be found, random play does not get that far in this game.
+const TRIAL: usize = 8;
 
 /// An open position, with what each legal move is worth to the side that plays it.
 pub(crate) struct Labelled<G: Game> {
@@ -36,7 +38,7 @@ pub(crate) fn draw_sample<G: Game>(
     job: &Job,
 ) -> Result<Vec<Labelled<G>>> {
     let quiet = job.part();
-    let found = job.map_counting("solving a sample", count, solver, |solver, index| {
+    let draw = |solver: &mut Box<dyn Solver<G>>, index: usize| {
         let mut random = Random::new(job.seed, Purpose::Sample, index as u64);
         for _ in 0..TRIES_FOR_A_POSITION {
             let length = plies.start() + random.below(plies.end() - plies.start() + 1);
@@ -50,7 +52,18 @@ pub(crate) fn draw_sample<G: Game>(
             }
         }
         Ok(None)
-    })?;
+    };
+    let trial = count.min(TRIAL);
+    let mut found = job.map(trial, &solver, draw)?;
+    if 2 * found.iter().flatten().count() < trial {
+        return Ok(Vec::new());
+    }
+    found.extend(job.map_counting(
+        "solving a sample",
+        count - trial,
+        &solver,
+        |solver, index| draw(solver, trial + index),
+    )?);
     Ok(found.into_iter().flatten().collect())
 }
 

@@ -78,9 +78,12 @@ pub(crate) fn board_svg(
                 );
             }
         }
-        if let Some(name) =
-            cell.name.as_ref().filter(|_| here.is_empty() || picture.style != Style::Checkers)
-        {
+        let is_named = match picture.style {
+            Style::Marks => true,
+            Style::Discs => index < picture.columns,
+            Style::Checkers => here.is_empty(),
+        };
+        if let Some(name) = cell.name.as_ref().filter(|_| is_named) {
             svg.text([x + 6.0, y + 15.0], Anchor::Start, 10.0, FAINT_INK, name);
         }
     }
@@ -102,7 +105,11 @@ fn draw_piece(svg: &mut Svg, style: Style, piece: Piece, [x, y]: [f64; 2], radiu
         (Style::Marks, _) => circle(&stroke),
         _ => circle(&format!(r#"fill="{fill}" stroke="{INK}" stroke-width="2""#)),
     });
-    if piece.king {
-        svg.text([x, y + radius * 0.36], Anchor::Middle, radius.round(), ink, "K");
+    let letter = match style {
+        Style::Discs => Some(["X", "O"][usize::from(piece.side)]),
+        _ => piece.king.then_some("K"),
+    };
+    if let Some(letter) = letter {
+        svg.text([x, y + radius * 0.36], Anchor::Middle, radius.round(), ink, letter);
     }
 }

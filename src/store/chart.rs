@@ -4,11 +4,13 @@ use super::Point;
 use super::plot::{Mark, Panel, Series};
 use super::svg::{Anchor, BLUE, FAINT_INK, GREEN, INK, PALETTE, Svg, VERMILION};
 use crate::judge::Estimate;
-use crate::text::grouped;
+use crate::text::{counted, grouped, shortened};
 
 const WIDTH: f64 = 1100.0;
 const HEADING: f64 = 72.0;
-const ROW: f64 = 330.0;
+/// The height of a panel without its legend.
+const ROW: f64 = 308.0;
+const LONGEST_NAME: usize = 48;
 const SOLID: &str = "none";
 const DASHED: &str = "7 4";
 
@@ -50,6 +52,10 @@ pub(crate) fn run_svg(title: &str, subtitle: &str, curve: &[Point]) -> String {
     let mut skill = Vec::from_iter(yardstick_panel(&last, |measure| {
         vec![line("The network, with no search", GREEN, SOLID, measure)]
     }));
+    // The axis cannot tell a few mistakes from none.
+    if let (Some(panel), Some((mistakes, _))) = (skill.first_mut(), last.skill.mistakes) {
+        panel.title += &format!(": {} at the end", grouped(mistakes as u64));
+    }
     if last.skill.against.is_some() {
         let odds = vec![
             line("Beats easy", BLUE, SOLID, |point| {
@@ -67,7 +73,7 @@ pub(crate) fn run_svg(title: &str, subtitle: &str, curve: &[Point]) -> String {
         ];
         skill.push(shares_panel("Exact odds, with a toss for who begins", "Probability", odds));
     }
-    lay_out(title, subtitle, &[vec![results], skill], last.games, ROW)
+    lay_out(title, subtitle, &[vec![results], skill], last.games)
 }
 
 /// For each recipe, the mean over its runs with a 95% band.
@@ -90,7 +96,11 @@ pub(crate) fn comparison_svg(
             }
             let (colour, dashes) =
                 (PALETTE[index % PALETTE.len()], [SOLID, DASHED, "2 3"][index % 3]);
-            Series { name: name.to_string(), colour, mark: Mark::Line { points, dashes, band } }
+            Series {
+                name: shortened(name, LONGEST_NAME),
+                colour,
+                mark: Mark::Line { points, dashes, band },
+            }
         });
         series.collect::<Vec<_>>()
     };
@@ -122,14 +132,8 @@ pub(crate) fn comparison_svg(
             ),
         ],
     };
-    let row = ROW + 22.0 * (recipes.len() / 2) as f64;
-    lay_out(
-        title,
-        subtitle,
-        &[Vec::from_iter(yardstick_panel(&last, lines)), results],
-        last.games,
-        row,
-    )
+
+    lay_out(title, subtitle, &[Vec::from_iter(yardstick_panel(&last, lines)), results], last.games)
 }
 
 fn shares_panel(title: &str, y_label: &str, series: Vec<Series>) -> Panel {
@@ -138,8 +142,8 @@ fn shares_panel(title: &str, y_label: &str, series: Vec<Series>) -> Panel {
 
 /// The panel of mistakes or of the match score, whichever `point` has.
 fn yardstick_panel(point: &Point, series: impl Fn(Measure) -> Vec<Series>) -> Option<Panel> {
-    if let Some((_, positions)) = point.skill.mistakes {
-        let title = format!("Mistakes in {} solved positions", grouped(positions as u64));
+    if let Some((_, positions @ 1..)) = point.skill.mistakes {
+        let title = format!("Mistakes in {}", counted(positions, "position"));
         return Some(Panel {
             title,
             y_label: "Mistakes".into(),
@@ -155,23 +159,23 @@ fn yardstick_panel(point: &Point, series: impl Fn(Measure) -> Vec<Series>) -> Op
     ))
 }
 
-fn lay_out(
-    title: &str,
-    subtitle: &str,
-    rows: &[Vec<Panel>],
-    games: u64,
-    row_height: f64,
-) -> String {
-    let mut svg = Svg::new(WIDTH, HEADING + row_height * rows.len() as f64 + 6.0);
+fn lay_out(title: &str, subtitle: &str, rows: &[Vec<Panel>], games: u64) -> String {
+    let width = |panels: &[Panel]| WIDTH / panels.len() as f64;
+    let legend = |panels: &[Panel]| {
+        panels.iter().map(|panel| panel.legend_height(width(panels))).fold(0.0, f64::max)
+    };
+    let rows = rows.iter().filter(|panels| !panels.is_empty());
+    let height: f64 = rows.clone().map(|panels| ROW + legend(panels)).sum();
+    let (mut svg, mut top) = (Svg::new(WIDTH, HEADING + height + 6.0), HEADING);
     svg.text([78.0, 34.0], Anchor::Start, 22.0, INK, title);
     svg.text([78.0, 58.0], Anchor::Start, 14.0, FAINT_INK, subtitle);
-    for (row, panels) in rows.iter().enumerate() {
-        let width = WIDTH / panels.len() as f64;
+    for panels in rows {
+        let (width, legend) = (width(panels), legend(panels));
         for (column, panel) in panels.iter().enumerate() {
-            let frame =
-                [width * column as f64, HEADING + row_height * row as f64, width, row_height];
-            panel.draw(&mut svg, frame, games.max(1) as f64);
+            let frame = [width * column as f64, top, width, ROW + legend];
+            panel.draw(&mut svg, frame, legend, games.max(1) as f64);
         }
+        top += ROW + legend;
     }
     svg.finish()
 }

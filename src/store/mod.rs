@@ -31,8 +31,7 @@ pub(crate) use svg::save_picture;
 /// Replaces a file so that a crash leaves the old one or the new one, never a part.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        // A pipe or a device must not be replaced.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
+        if is_special(path) {
             return fs::write(path, bytes);
         }
         let partial = partial_path(path);
@@ -50,12 +49,17 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 pub(crate) fn check_writable(path: &Path) -> Result<()> {
     let check = || match path.metadata() {
         Ok(found) if found.is_dir() => Err(std::io::ErrorKind::IsADirectory.into()),
-        Ok(found) if !found.is_file() => Ok(()),
+        _ if is_special(path) => Ok(()),
         _ => File::create(partial_path(path))
             .map(drop)
             .and_then(|()| fs::remove_file(partial_path(path))),
     };
     check().map_err(|cause| Error::io("write", path, cause))
+}
+
+/// A pipe, a device or a link, such as `/dev/stdout`, is written through and never replaced.
+fn is_special(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| !found.is_file())
 }
 
 fn partial_path(path: &Path) -> PathBuf {

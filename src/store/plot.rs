@@ -43,11 +43,18 @@ fn ticks(top: f64, step: f64) -> impl Iterator<Item = f64> {
 }
 
 impl Panel {
-    pub(super) fn draw(&self, svg: &mut Svg, [x, y, width, height]: [f64; 4], games: f64) {
+    /// `legend` is the height that is left for the legend, so that the panels of a row line up.
+    pub(super) fn draw(
+        &self,
+        svg: &mut Svg,
+        [x, y, width, height]: [f64; 4],
+        legend: f64,
+        games: f64,
+    ) {
         let (left, right) = (x + LEFT, x + width - RIGHT);
         svg.text([left, y + 20.0], Anchor::Start, 16.0, INK, &self.title);
-        let (top, bottom) =
-            (self.draw_legend(svg, left, right, y + TOP) + 6.0, y + height - BOTTOM);
+        self.draw_legend(svg, [left, y + TOP], width);
+        let (top, bottom) = (y + TOP + legend + 6.0, y + height - BOTTOM);
         let y_step = if self.in_percent { 0.25 } else { round_step(self.highest(), 5.0) };
         let y_top = if self.in_percent { 1.0 } else { (self.highest() / y_step).ceil() * y_step };
         let to_x = |value: f64| left + (right - left) * value / games;
@@ -118,14 +125,28 @@ impl Panel {
         self.series.iter().map(highest).fold(1.0, f64::max)
     }
 
-    /// Returns where the legend ends.
-    fn draw_legend(&self, svg: &mut Svg, left: f64, right: f64, top: f64) -> f64 {
-        let (mut x, mut y) = (left, top);
-        for series in &self.series {
-            let width = 44.0 + 7.0 * series.name.chars().count() as f64;
-            if x > left && x + width > right + RIGHT {
-                (x, y) = (left, y + LEGEND_ROW);
-            }
+    /// Where each entry of the legend begins, in a panel of this width.
+    fn legend_places(&self, width: f64) -> impl Iterator<Item = [f64; 2]> {
+        self.series.iter().scan([0.0, 0.0], move |next, series| {
+            let room = 38.0 + 7.0 * series.name.chars().count() as f64;
+            let [x, y] = *next;
+            let place = if x > 0.0 && x + room > width - LEFT + 10.0 {
+                [0.0, y + LEGEND_ROW]
+            } else {
+                [x, y]
+            };
+            *next = [place[0] + room, place[1]];
+            Some(place)
+        })
+    }
+
+    pub(super) fn legend_height(&self, width: f64) -> f64 {
+        self.legend_places(width).last().map_or(0.0, |[_, y]| y) + LEGEND_ROW
+    }
+
+    fn draw_legend(&self, svg: &mut Svg, [left, top]: [f64; 2], width: f64) {
+        for (series, [x, y]) in self.series.iter().zip(self.legend_places(width)) {
+            let (x, y) = (left + x, top + y);
             match series.mark {
                 Mark::Bars(_) => svg.rectangle([x, y, 22.0, 13.0], series.colour),
                 Mark::Line { dashes, .. } => {
@@ -137,9 +158,7 @@ impl Panel {
                 }
             }
             svg.text([x + 28.0, y + 11.0], Anchor::Start, 13.0, INK, &series.name);
-            x += width;
         }
-        y + LEGEND_ROW
     }
 }
 

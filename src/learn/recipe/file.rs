@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::Recipe;
 use crate::error::{Error, Result, quote, refuse};
-use crate::text::{plain_signs, read_small_file, suggestion};
+use crate::text::{is_fence, plain_signs, read_small_file, suggestion};
 
 const FORMAT_VERSION: u64 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
@@ -20,7 +20,13 @@ struct Layer(Vec<(String, String, String)>);
 
 impl Layer {
     fn parse(text: &str, source: &str) -> Result<Self> {
-        let text = plain_signs(text);
+        // Valid TOML is taken as it is, since the name of a base may hold any sign.
+        let mend = |line| if is_fence(line) { "\n".into() } else { plain_signs(line) + "\n" };
+        let text: String = if toml::from_str::<toml::Table>(text).is_ok() {
+            text.into()
+        } else {
+            text.lines().map(mend).collect()
+        };
         let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
         let place = |at: usize| {
             format!("{source}, line {}", line_ends.partition_point(|&end| end < at) + 1)
@@ -55,6 +61,9 @@ impl Layer {
                     "{place}: this release reads version {FORMAT_VERSION}, not {}; update afterstate",
                     quote(&value)
                 );
+            }
+            if key == "base" && value.trim().is_empty() {
+                refuse!("{place}: `base` is empty; name a file or one of {}", NAMES.join(", "));
             }
             if !["version", "base"].contains(&key.as_str()) {
                 Recipe::blank().set(&key, &value).map_err(|error| error.at(&place))?;
@@ -155,6 +164,11 @@ impl Source {
 impl Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# The version of this file's format.\nversion = {FORMAT_VERSION}")?;
+        // The default recipes change from release to release, and the classic one never does.
+        writeln!(
+            f,
+            "\n# The recipe that gives any setting that is missing here.\nbase = \"classic\""
+        )?;
         for (key, value, meaning) in self.settings() {
             writeln!(f, "\n#{}\n{key} = {value}", meaning.join("\n#"))?;
         }

@@ -1,6 +1,7 @@
 //! Recipes: every setting of a run, each with its meaning and its range.
 
 mod file;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -14,6 +15,7 @@ use crate::net::{Optimiser, Output, Shape};
 use crate::random::Random;
 use crate::text::suggestion;
 pub(crate) use file::Source;
+use schedule::Schedule;
 use value::Value;
 
 macro_rules! settings {
@@ -91,8 +93,8 @@ settings! {
     /// The last share of the schedule, in which exploration falls to zero. At 0 it never falls.
     exploration_fade: f64 | (0.0..=1.0),
     /// The games or the time that the schedule spans, such as 200000 or "10m"; "" is the whole run.
-    /// After it, both rates stay at their last values.
-    schedule: Option<Length>,
+    /// In a list, the first that is not yet reached counts. After the last, both rates stay as they are.
+    schedule: Schedule,
     /// Online, against easy and hard: the target's share from the worst reply as the network judges it.
     /// The rest is from the reply that came.
     caution: f64 | (0.0..=1.0),
@@ -194,17 +196,19 @@ impl Recipe {
         self.time.map_or(Length::Games(self.games), Length::Time)
     }
 
-    pub(crate) fn schedule(&self) -> Length {
-        self.schedule.unwrap_or(self.length())
+    /// Changes the length, so that the games already played are those that the new recipe would play.
+    pub(crate) fn extend(&mut self, length: Length) -> Result<()> {
+        let before = self.length();
+        self.set_length(length)?;
+        if length != before {
+            self.schedule.extend(before, length);
+        }
+        Ok(())
     }
 
-    /// Changes the length, and leaves the schedule as it was, so that the games already played are
-    /// those that the new recipe would play.
-    pub(crate) fn extend(&mut self, length: Length) -> Result<()> {
-        if length != self.length() {
-            self.schedule = Some(self.schedule());
-        }
-        self.set_length(length)
+    /// The share of a schedule in time that has passed after `seconds`.
+    pub(crate) fn clock(&self, seconds: f64) -> f64 {
+        self.schedule.share(self.length(), seconds)
     }
 
     pub(crate) fn set_length(&mut self, length: Length) -> Result<()> {
@@ -217,12 +221,10 @@ impl Recipe {
     /// `clock` is the share of a schedule in time that has passed.
     #[inline]
     pub(crate) fn rates(&self, game: u64, clock: f64) -> Rates {
-        let done = if let Length::Games(games) = self.schedule() {
-            game as f64 / games as f64
-        } else {
-            clock
-        }
-        .min(1.0);
+        let done = match self.schedule.is_in_games(self.length()) {
+            true => self.schedule.share(self.length(), game as f64),
+            false => clock.min(1.0),
+        };
         let faded = if self.exploration_fade > 0.0 {
             ((1.0 - done) / self.exploration_fade).min(1.0)
         } else {

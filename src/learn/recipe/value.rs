@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Length, Method, Symmetry};
+use super::{Method, Symmetry};
 use crate::error::{Result, quote, refuse};
 use crate::model::Encoding;
 use crate::net::{Optimiser, Output};
@@ -72,7 +72,9 @@ impl Value for Vec<usize> {
         let parts = text
             .split(|c: char| c.is_whitespace() || ",[]()".contains(c))
             .filter(|part| !part.is_empty());
-        let Ok(sizes) = parts.map(str::parse).collect() else {
+        // A leading zero shows that a comma marked thousands: `1,024`.
+        let size = |part: &str| part.parse().ok().filter(|_| part == "0" || !part.starts_with('0'));
+        let Some(sizes) = parts.map(size).collect() else {
             refuse!("{} is not a list of sizes such as [64, 32]", quote(text));
         };
         Ok(sizes)
@@ -94,28 +96,6 @@ impl Value for Option<Duration> {
 
     fn write(&self) -> String {
         self.map_or(String::new(), |time| humantime::format_duration(time).to_string()).write()
-    }
-}
-
-impl Value for Option<Length> {
-    fn blank() -> Self {
-        None
-    }
-
-    fn read(text: &str) -> Result<Self> {
-        match read_count(text) {
-            Ok(0) => refuse!("a schedule spans at least one game"),
-            Ok(games) => Ok(Some(Length::Games(games))),
-            Err(_) => Ok(<Option<Duration>>::read(text)?.map(Length::Time)),
-        }
-    }
-
-    fn write(&self) -> String {
-        match *self {
-            Some(Length::Games(games)) => games.write(),
-            Some(Length::Time(time)) => Some(time).write(),
-            None => String::new().write(),
-        }
     }
 }
 
