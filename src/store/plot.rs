@@ -69,7 +69,7 @@ impl Panel {
             };
             svg.text([left - 9.0, to_y(tick) + 5.0], Anchor::End, 13.0, FAINT_INK, &label);
         }
-        for tick in ticks(games, round_step(games, ((right - left) / 100.0).floor())) {
+        for tick in ticks(games, round_step(games, ((right - left) / 85.0).floor())) {
             svg.rectangle([to_x(tick), bottom, 1.0, 6.0], FAINT_INK);
             svg.text(
                 [to_x(tick), bottom + 22.0],
@@ -128,7 +128,7 @@ impl Panel {
     /// Where each entry of the legend begins, in a panel of this width.
     fn legend_places(&self, width: f64) -> impl Iterator<Item = [f64; 2]> {
         self.series.iter().scan([0.0, 0.0], move |next, series| {
-            let room = 38.0 + 7.0 * series.name.chars().count() as f64;
+            let room = 38.0 + 7.0 * series.name.chars().count().max(7) as f64;
             let [x, y] = *next;
             let place = if x > 0.0 && x + room > width - LEFT + 10.0 {
                 [0.0, y + LEGEND_ROW]

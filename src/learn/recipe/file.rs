@@ -108,7 +108,8 @@ impl Source {
     }
 
     fn follow(mut self, folder: &Path) -> Result<Self> {
-        if let Some(name) = NAMES.iter().find(|name| name.eq_ignore_ascii_case(self.base.trim())) {
+        let typed = plain_signs(&self.base);
+        if let Some(name) = NAMES.iter().find(|name| name.eq_ignore_ascii_case(typed.trim())) {
             return Ok(Self { base: name.to_string(), ..self });
         }
         let mut path = folder.join(&self.base);
