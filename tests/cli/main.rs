@@ -1,0 +1,17 @@
+//! The `afterstate` command, driven as a user or a script drives it.
+
+#![cfg(feature = "cli")]
+
+mod bad_input;
+mod compare;
+mod fixtures;
+mod grade;
+mod matches;
+mod play;
+mod positions;
+mod repeat;
+mod sandbox;
+#[cfg(unix)]
+mod survival;
+mod train;
+mod typing;
