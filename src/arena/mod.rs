@@ -14,6 +14,7 @@ mod openings;
 mod records;
 mod review;
 mod rules;
+mod speed;
 mod train;
 mod training;
 mod yardstick;
@@ -52,6 +53,7 @@ trait Table:
     + inspect::Inspections
     + matches::Matches
     + review::Reviews
+    + speed::Workloads
     + train::Lessons
     + Send
     + Sync
