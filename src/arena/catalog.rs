@@ -76,7 +76,7 @@ fn connect4(game: Connect4) -> Rules<Connect4> {
         solver: Some(|game| Box::new(Connect4Solver::new(game, SOLVER_BYTES))),
         opening_plies: if cells < 30 { 2 } else { 4 },
         walk_limit: if cells <= 20 { WALK_LIMIT } else { 0 },
-        sample_plies: cells.saturating_sub(26)..=cells.saturating_sub(12),
+        sample_plies: cells.saturating_sub(26).max(cells * 3 / 8)..=cells * 5 / 7,
         ..Rules::built_in(game)
     }
 }

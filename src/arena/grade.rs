@@ -60,7 +60,8 @@ pub struct Mistake {
 }
 
 impl Arena {
-    /// Grades a player against the truth. One that picks at random is judged by its worst pick.
+    /// Grades a player against the truth. `easy`, `hard` and `perfect` are judged by their worst pick,
+    /// and any other player that picks at random by one seeded pick.
     pub fn grade(&self, agent: &Agent) -> Result<Grade, Error> {
         self.table.grade(agent, &self.job)
     }

@@ -90,7 +90,8 @@ settings! {
     learning_rate_decay: f64 | (0.0..=1.0),
     /// The share of the program's moves that are random.
     exploration: f64 | (0.0..=1.0),
-    /// The last share of the schedule, in which exploration falls to zero. At 0 it never falls.
+    /// The last share of the schedule, in which exploration falls. It is zero for the last fifth of
+    /// that share, so that the last games show the player as it is. At 0 it never falls.
     exploration_fade: f64 | (0.0..=1.0),
     /// The games or the time that the schedule spans, such as 200000 or "10m"; "" is the whole run.
     /// In a list, the first that is not yet reached counts. After the last, both rates stay as they are.
@@ -226,7 +227,7 @@ impl Recipe {
             false => clock.min(1.0),
         };
         let faded = if self.exploration_fade > 0.0 {
-            ((1.0 - done) / self.exploration_fade).min(1.0)
+            (1.25 * (1.0 - done) / self.exploration_fade - 0.25).clamp(0.0, 1.0)
         } else {
             1.0
         };

@@ -117,8 +117,8 @@ fn rates_fall_in_straight_lines_and_then_stay() {
     );
     assert_eq!(learning_rates(&recipe, [0, 50, 100, 199]), [1.0, 0.75, 0.5, 0.5]);
     assert_eq!(
-        [0, 50, 75, 100, 199].map(|game| recipe.rates(game, 0.0).exploration),
-        [0.5, 0.5, 0.25, 0.0, 0.0]
+        [0, 50, 75, 95, 199].map(|game| recipe.rates(game, 0.0).exploration),
+        [0.5, 0.5, 0.1875, 0.0, 0.0]
     );
 
     let timed = classic_with("time = \"100s\"\nlearning_rate = 1\nlearning_rate_decay = 1");
