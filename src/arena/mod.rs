@@ -7,6 +7,7 @@ mod agent;
 mod board;
 mod catalog;
 mod compare;
+mod encode;
 mod grade;
 mod inspect;
 mod matches;
@@ -47,6 +48,7 @@ pub struct Arena {
 trait Table:
     agent::Agents
     + board::Boards
+    + encode::Encodings
     + grade::Grades
     + inspect::Inspections
     + matches::Matches

@@ -67,7 +67,7 @@ impl Arena {
     }
 
     /// The game that a recipe file or a run folder names, if it names one.
-    pub(crate) fn game_of_recipe(name: &str) -> Result<Option<String>> {
+    pub fn game_of_recipe(name: &str) -> Result<Option<String>, Error> {
         Ok(Source::open(name)?.game().map(String::from))
     }
 

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod compare;
+mod export;
 mod grade;
 mod matches;
 mod moves;
@@ -56,6 +57,7 @@ enum Command {
     Match(matches::Match),
     Compare(compare::Compare),
     Review(review::ReviewCommand),
+    Export(export::Export),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  afterstate completions bash > ~/.local/share/bash-completion/completions/afterstate"
@@ -160,6 +162,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Match(command) => command.run(&context),
         Command::Compare(command) => command.run(&context),
         Command::Review(command) => command.run(&context),
+        Command::Export(command) => command.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "afterstate", &mut script);

@@ -8,6 +8,7 @@ mod events;
 mod folder;
 mod game_log;
 mod model_file;
+mod onnx;
 mod plot;
 mod svg;
 #[cfg(test)]

@@ -1,0 +1,269 @@
+//! A model as an ONNX graph. Only the messages and fields that it needs are declared.
+
+use std::path::Path;
+
+use prost::Message;
+
+use super::write_atomically;
+use crate::error::Error;
+use crate::game::Game;
+use crate::games::Mnk;
+use crate::model::{Encoding, Model};
+use crate::net::Output;
+
+/// Of our inputs and outputs.
+const VERSION: i64 = 1;
+/// Old enough for every runtime in use.
+const IR_VERSION: i64 = 7;
+const OPERATOR_SET: i64 = 13;
+/// ONNX's numbers for the types of a tensor, and for an attribute that is an integer.
+const FLOAT: i32 = 1;
+const INT64: i32 = 7;
+const INTEGER_ATTRIBUTE: i32 = 2;
+
+const BOARDS: &str = "boards";
+const CELLS: usize = 9;
+
+impl Model {
+    /// Writes an ONNX file whose graph gives N `scores`. For tic-tac-toe it takes `boards`, N by 9
+    /// numeric afterstates of X's move. For other games, and for the `features` encoding, it takes
+    /// `inputs`, the rows of [`Arena::encode`](crate::Arena::encode). All are float32.
+    pub fn save_onnx(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let file = File {
+            ir_version: IR_VERSION,
+            producer: "afterstate".into(),
+            producer_version: env!("CARGO_PKG_VERSION").into(),
+            version: VERSION,
+            graph: Some(Graph::of(self)),
+            operator_sets: vec![OperatorSet { version: OPERATOR_SET }],
+        };
+        write_atomically(path.as_ref(), &file.encode_to_vec())
+    }
+
+    /// The name of the graph's input, and the length of its rows.
+    pub(crate) fn onnx_input(&self) -> (&'static str, usize) {
+        match self.game == "tictactoe" && self.encoder.encoding != Encoding::Features {
+            true => (BOARDS, CELLS),
+            false => ("inputs", self.layers()[0]),
+        }
+    }
+}
+
+impl Graph {
+    fn of(model: &Model) -> Self {
+        let (input, width) = model.onnx_input();
+        let mut graph = Self { name: model.game.clone(), ..Self::default() };
+        let mut flow = input.to_owned();
+        if input == BOARDS && model.encoder.canonical {
+            flow = graph.least_image(&flow);
+        }
+        if input == BOARDS && model.encoder.encoding == Encoding::Planes {
+            flow = graph.planes(&flow);
+        }
+
+        let (network, sizes) = (model.frozen.network(), model.layers());
+        for (index, (layer, shape)) in network.layers().iter().zip(sizes.windows(2)).enumerate() {
+            if index > 0 {
+                flow = graph.node("Relu", &[&flow], &[]);
+            }
+            let weights = graph.floats(shape, &layer.weights);
+            let biases = graph.floats(&shape[1..], &layer.biases);
+            flow = graph.node("Gemm", &[&flow, &weights, &biases], &[]);
+        }
+        if network.shape().output() == Output::Tanh {
+            flow = graph.node("Tanh", &[&flow], &[]);
+        }
+        let axes = graph.integers(&[1], &[1]);
+        graph.node("Squeeze", &[&flow, &axes], &[]);
+        graph.nodes.last_mut().expect("one was just added").output = "scores".into();
+
+        graph.inputs.push(Port::batch(input, Some(width)));
+        graph.outputs.push(Port::batch("scores", None));
+        graph
+    }
+
+    /// A 1 for each X, then a 1 for each O.
+    fn planes(&mut self, boards: &str) -> String {
+        let [crosses, noughts] = [1.0, 0.0].map(|mark| {
+            let mark = self.floats(&[], &[mark]);
+            let is_marked = self.node("Equal", &[boards, &mark], &[]);
+            self.node("Cast", &[&is_marked], &[("to", FLOAT.into())])
+        });
+        self.node("Concat", &[&crosses, &noughts], &[("axis", 1)])
+    }
+
+    /// [`Game::canonical`]. An image's key has X's marks as its high bits and O's as its low ones,
+    /// and a float holds those 18 bits exactly.
+    fn least_image(&mut self, boards: &str) -> String {
+        let game = Mnk::tictactoe();
+        let images = game.symmetries();
+        let (mut bits, mut sources) = (vec![0.0; 2 * CELLS * images], vec![0; images * CELLS]);
+        for cell in 0..CELLS {
+            for image in 0..images {
+                let [bit, _] = game.marks(game.mirror(game.after(game.start(), cell as u8), image));
+                bits[cell * images + image] = (bit << CELLS) as f32;
+                bits[(CELLS + cell) * images + image] = bit as f32;
+                sources[image * CELLS + bit.trailing_zeros() as usize] = cell as i64;
+            }
+        }
+        let bits = self.floats(&[2 * CELLS, images], &bits);
+        let sources = self.integers(&[images, CELLS], &sources);
+
+        let planes = self.planes(boards);
+        let keys = self.node("MatMul", &[&planes, &bits], &[]);
+        let least = self.node("ArgMin", &[&keys], &[("axis", 1), ("keepdims", 0)]);
+        let cells = self.node("Gather", &[&sources, &least], &[]);
+        self.node("GatherElements", &[boards, &cells], &[("axis", 1)])
+    }
+
+    /// Adds an operation, and gives the name of its result.
+    fn node(&mut self, operator: &str, inputs: &[&str], attributes: &[(&str, i64)]) -> String {
+        let output = format!("{}_{}", operator.to_lowercase(), self.nodes.len());
+        let attribute = |&(name, value): &(&str, i64)| Attribute {
+            name: name.into(),
+            value: Some(value),
+            kind: INTEGER_ATTRIBUTE,
+        };
+        self.nodes.push(Node {
+            inputs: inputs.iter().map(|&name| name.into()).collect(),
+            output: output.clone(),
+            operator: operator.into(),
+            attributes: attributes.iter().map(attribute).collect(),
+        });
+        output
+    }
+
+    fn floats(&mut self, shape: &[usize], numbers: &[f32]) -> String {
+        self.constant(shape, FLOAT, numbers.iter().flat_map(|x| x.to_le_bytes()).collect())
+    }
+
+    fn integers(&mut self, shape: &[usize], numbers: &[i64]) -> String {
+        self.constant(shape, INT64, numbers.iter().flat_map(|x| x.to_le_bytes()).collect())
+    }
+
+    fn constant(&mut self, shape: &[usize], kind: i32, bytes: Vec<u8>) -> String {
+        let name = format!("constant_{}", self.constants.len());
+        let shape = shape.iter().map(|&size| size as i64).collect();
+        self.constants.push(Tensor { shape, kind, name: name.clone(), bytes });
+        name
+    }
+}
+
+impl Port {
+    /// Any number of floats, or of rows of `width` floats.
+    fn batch(name: &str, width: Option<usize>) -> Self {
+        let mut sizes = vec![Size { fixed: None, named: Some("N".into()) }];
+        sizes.extend(width.map(|width| Size { fixed: Some(width as i64), named: None }));
+        let tensor = Some(TensorType { kind: FLOAT, shape: Some(Shape { sizes }) });
+        Self { name: name.into(), kind: Some(Type { tensor }) }
+    }
+}
+
+/// ONNX's `ModelProto`.
+#[derive(Message)]
+struct File {
+    #[prost(int64, tag = "1")]
+    ir_version: i64,
+    #[prost(string, tag = "2")]
+    producer: String,
+    #[prost(string, tag = "3")]
+    producer_version: String,
+    #[prost(int64, tag = "5")]
+    version: i64,
+    #[prost(message, optional, tag = "7")]
+    graph: Option<Graph>,
+    #[prost(message, repeated, tag = "8")]
+    operator_sets: Vec<OperatorSet>,
+}
+
+#[derive(Message)]
+struct OperatorSet {
+    #[prost(int64, tag = "2")]
+    version: i64,
+}
+
+#[derive(Message)]
+struct Graph {
+    #[prost(message, repeated, tag = "1")]
+    nodes: Vec<Node>,
+    #[prost(string, tag = "2")]
+    name: String,
+    #[prost(message, repeated, tag = "5")]
+    constants: Vec<Tensor>,
+    #[prost(message, repeated, tag = "11")]
+    inputs: Vec<Port>,
+    #[prost(message, repeated, tag = "12")]
+    outputs: Vec<Port>,
+}
+
+#[derive(Message)]
+struct Node {
+    #[prost(string, repeated, tag = "1")]
+    inputs: Vec<String>,
+    #[prost(string, tag = "2")]
+    output: String,
+    #[prost(string, tag = "4")]
+    operator: String,
+    #[prost(message, repeated, tag = "5")]
+    attributes: Vec<Attribute>,
+}
+
+#[derive(Message)]
+struct Attribute {
+    #[prost(string, tag = "1")]
+    name: String,
+    /// Optional, or a zero would be left out.
+    #[prost(int64, optional, tag = "3")]
+    value: Option<i64>,
+    #[prost(int32, tag = "20")]
+    kind: i32,
+}
+
+#[derive(Message)]
+struct Tensor {
+    #[prost(int64, repeated, packed = "false", tag = "1")]
+    shape: Vec<i64>,
+    #[prost(int32, tag = "2")]
+    kind: i32,
+    #[prost(string, tag = "8")]
+    name: String,
+    #[prost(bytes = "vec", tag = "9")]
+    bytes: Vec<u8>,
+}
+
+/// ONNX's `ValueInfoProto`: an input or an output of the graph.
+#[derive(Message)]
+struct Port {
+    #[prost(string, tag = "1")]
+    name: String,
+    #[prost(message, optional, tag = "2")]
+    kind: Option<Type>,
+}
+
+#[derive(Message)]
+struct Type {
+    #[prost(message, optional, tag = "1")]
+    tensor: Option<TensorType>,
+}
+
+#[derive(Message)]
+struct TensorType {
+    #[prost(int32, tag = "1")]
+    kind: i32,
+    #[prost(message, optional, tag = "2")]
+    shape: Option<Shape>,
+}
+
+#[derive(Message)]
+struct Shape {
+    #[prost(message, repeated, tag = "1")]
+    sizes: Vec<Size>,
+}
+
+#[derive(Message)]
+struct Size {
+    #[prost(int64, optional, tag = "1")]
+    fixed: Option<i64>,
+    #[prost(string, optional, tag = "2")]
+    named: Option<String>,
+}
