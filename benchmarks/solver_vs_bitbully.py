@@ -19,7 +19,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bitbully import BitBully, Board  # type: ignore[import-untyped]
+from bitbully import BitBully, Board
 
 POSITIONS_AT_PLY = {8: 20, 12: 200, 14: 500, 20: 5000}
 CELLS = 42

@@ -1,0 +1,33 @@
+"""Trains a neural network to play a board game in seconds, and proves how good it is.
+
+The environments are in `afterstate.pettingzoo` and `afterstate.gymnasium`.
+"""
+
+from . import _native
+from ._board import Board
+from ._judge import grade, match
+from ._model import Model, load
+from ._notation import Move
+from ._player import Player
+from ._results import Comparison, Grade, Match, Mistake, Run
+from ._train import compare, resume, train
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Board",
+    "Comparison",
+    "Grade",
+    "Match",
+    "Mistake",
+    "Model",
+    "Move",
+    "Player",
+    "Run",
+    "compare",
+    "grade",
+    "load",
+    "match",
+    "resume",
+    "train",
+]

@@ -1,0 +1,113 @@
+from collections.abc import Callable
+
+from numpy.typing import ArrayLike
+
+from . import _html, _native
+from ._job import arena_of, whole
+from ._notation import Cells, Move, array_of, read_cells, read_move, write_move
+
+
+class Board:
+    """A position of a game. It never changes, so it can be the key of a table.
+
+    `position` is text in the game's notation, or numbers as in `array`, flat or in rows. With
+    numbers, `turn` says who moves where they leave that open.
+    """
+
+    __slots__ = ("_arena", "_board")
+
+    def __init__(
+        self, game: str = "tictactoe", position: ArrayLike = "start", turn: int | None = None
+    ) -> None:
+        self._arena = arena_of(game)
+        if isinstance(position, str):
+            if turn is not None:
+                raise ValueError("text says who moves; give `turn` only with numbers")
+            self._board = self._arena.board(position)
+            return
+        cells = read_cells(position, self._arena)
+        if len(cells) != 1:
+            raise ValueError(f"these are the numbers of {len(cells)} boards; give one")
+        side = None if turn is None else whole("turn", turn, 0, 1)
+        self._board = self._arena.board_of_cells(cells.tobytes(), side)
+
+    @property
+    def game(self) -> str:
+        """The game's name."""
+        return self._arena.game
+
+    @property
+    def position(self) -> str:
+        """The position in the game's notation."""
+        return self._board.position
+
+    @property
+    def array(self) -> Cells:
+        """Rows from the top: 2 is empty, 1 X or Black, 0 O or White, 4 and 3 their kings."""
+        return array_of(self._board.cells(), self._arena.shape)
+
+    @property
+    def turn(self) -> int:
+        """The side to move: 0 for X or Black, who begins, and 1 for O or White."""
+        return self._board.turn
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game is won or drawn."""
+        return self._board.is_over
+
+    @property
+    def winner(self) -> int | None:
+        """The side that has won, if one has."""
+        return self._board.winner
+
+    @property
+    def moves(self) -> list[Move]:
+        """The legal moves, in move order."""
+        return [read_move(text) for text in self._board.moves()]
+
+    def afterstates(self) -> dict[Move, Cells]:
+        """The legal-move generator: each legal move with the flattened board that results."""
+        rows, columns = self._arena.shape
+        boards = array_of(self._board.cells_of_afterstates(), (-1, rows * columns))
+        return dict(zip(self.moves, boards, strict=True))
+
+    def after(self, *moves: Move) -> "Board":
+        """The board after these moves."""
+        game = self.game
+        return wrap(self._arena, self._board.after([write_move(move, game) for move in moves]))
+
+    def _key(self) -> tuple[str, bytes, int]:
+        return self.game, self._board.cells(), self.turn
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[object, ...]]:
+        # The moves are kept, since checkers has draws by history.
+        origin, played = self._board.history()
+        if played:
+            return Board.after, (Board(self.game, origin), *played)
+        return Board, (self.game, origin)
+
+    def __str__(self) -> str:
+        return str(self._board)
+
+    def __repr__(self) -> str:
+        return f"Board({self.game!r}, {self.position!r})"
+
+    def _repr_html_(self) -> str:
+        names = ["Black", "White"] if self.game == "checkers" else ["X", "O"]
+        if self.winner is not None:
+            return _html.board(self.game, self.array, f"{names[self.winner]} has won")
+        caption = "drawn" if self.is_over else f"{names[self.turn]} to move"
+        return _html.board(self.game, self.array, caption)
+
+
+def wrap(arena: _native.Arena, native: _native.Board) -> Board:
+    board = Board.__new__(Board)
+    board._arena, board._board = arena, native
+    return board

@@ -1,0 +1,56 @@
+"""What the two kinds of environment share."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from . import _native
+from ._board import Board, wrap
+from ._job import arena_of
+
+RENDER_MODES = ["ansi", "human"]
+INT8 = np.dtype(np.int8)
+
+
+class Stage:
+    """One game after another, as numbered actions and planes."""
+
+    def __init__(self, game: str | None, render_mode: str | None) -> None:
+        if render_mode not in [None, *RENDER_MODES]:
+            raise ValueError(f"`render_mode` is 'ansi', 'human' or None, not {render_mode!r}")
+        self.render_mode = render_mode
+        self._arena = arena_of(game)
+        self._start = self._arena.board("start")
+        self._episode = _native.Episode(self._arena, self._start)
+        self._shape, self._actions = self._episode.shape, self._episode.actions
+        self._mask_offset = int(np.prod(self._shape))
+
+    @property
+    def board(self) -> Board:
+        """The position now."""
+        return wrap(self._arena, self._episode.board())
+
+    def render(self) -> Any:  # noqa: ANN401
+        """The drawn board: given as text in the mode `ansi`, and printed in `human`."""
+        if self.render_mode == "human":
+            print(self.board, end="\n\n")
+        return str(self.board) if self.render_mode == "ansi" else None
+
+    def _planes_space(self) -> spaces.Space[Any]:
+        return spaces.Box(0, 1, self._shape, np.int8)
+
+    def _observe(self, side: int) -> dict[str, Any]:
+        seen = self._episode.observe(side)
+        return {
+            "observation": np.ndarray(self._shape, INT8, seen),
+            "action_mask": np.ndarray(self._actions, INT8, seen, self._mask_offset),
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_arena": None, "_start": None, "_episode": self.board}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        board = state["_episode"]
+        vars(self).update(state, _arena=board._arena, _start=board._arena.board("start"))
+        self._episode = _native.Episode(board._arena, board._board)

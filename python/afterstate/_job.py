@@ -1,0 +1,76 @@
+"""What every call shares: the game's arena, checked arguments, and the progress line."""
+
+import functools
+import numbers
+import os
+import shutil
+import sys
+import time
+import warnings
+from pathlib import Path
+from typing import TypeAlias
+
+from . import _native
+
+AnyPath: TypeAlias = str | os.PathLike[str]
+
+# Seconds before a job first shows progress, and between lines where they cannot be overwritten.
+QUIET_START = 0.5
+LOG_GAP = 10.0
+
+
+@functools.lru_cache(maxsize=8)
+def arena_of(game: str | None) -> _native.Arena:
+    """Kept, since an arena remembers its walk of the whole game."""
+    return _native.Arena("tictactoe" if game is None else game)
+
+
+def path_of(path: AnyPath) -> Path:
+    if not os.fspath(path):
+        raise ValueError("the path is empty; give one, such as runs/first")
+    return Path(path).expanduser()
+
+
+def whole(name: str, value: object, least: int = 1, most: int = 2**64 - 1) -> int:
+    """Takes NumPy's integers too, and floats such as 1e6."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
+        raise ValueError(f"`{name}` must be a whole number from {least} to {most}, not {value!r}")
+    return int(value)
+
+
+class Job:
+    """How a long call is run. As a context, it clears its progress line at the end."""
+
+    def __init__(self, seed: int = 0, threads: int | None = None, progress: bool = False) -> None:
+        self.seed = whole("seed", seed, least=0)
+        self.threads = None if threads is None else whole("threads", threads, most=1024)
+        self._next_line = time.monotonic() + QUIET_START if progress else float("inf")
+        self._width = 0
+
+    def report(self, share: float | None, message: str, is_warning: bool = False) -> None:
+        if is_warning:
+            self._clear()
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
+        elif time.monotonic() >= self._next_line and sys.stderr:
+            line = message if share is None else f"{share:4.0%} {message}"
+            if sys.stderr.isatty() or "ipykernel" in sys.modules:
+                if sys.stderr.isatty():
+                    line = line[: shutil.get_terminal_size().columns - 1]
+                print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
+                self._width = len(line)
+            else:
+                print(line, file=sys.stderr)
+                self._next_line = time.monotonic() + LOG_GAP
+
+    def _clear(self) -> None:
+        if self._width:
+            print(f"\r{'':{self._width}}\r", end="", file=sys.stderr, flush=True)
+            self._width = 0
+
+    def __enter__(self) -> "Job":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._clear()

@@ -1,0 +1,49 @@
+import json
+
+from ._job import AnyPath, Job, path_of, whole
+from ._player import Player, Who, game_of
+from ._results import Grade, Match, read_grade, read_match
+
+
+def grade(
+    player: Who,
+    game: str | None = None,
+    *,
+    positions: AnyPath | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Grade:
+    """Measures a player against the truth, on the whole game where it can be walked.
+
+    `player` is anything that `Player` takes. A function is asked once in each position, so it
+    should play the same move there every time. `positions` is the file of `grade --positions`.
+    """
+    judged = Player(player, game)
+    file = None if positions is None else path_of(positions)
+    with Job(seed, threads_for([judged], threads), progress) as job:
+        return read_grade(json.loads(judged._arena.grade(judged._agent, file, job)), judged.game)
+
+
+def match(
+    player: Who,
+    opponent: Who,
+    game: str | None = None,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Match:
+    """Plays pairs of games from varied openings, with the sides swapped, and scores `player`."""
+    if game is None:
+        game = game_of(player) or game_of(opponent)
+    own, other = Player(player, game), Player(opponent, game)
+    count = None if games is None else whole("games", games)
+    with Job(seed, threads_for([own, other], threads), progress) as job:
+        return read_match(json.loads(own._arena.play_match((own._agent, other._agent), count, job)))
+
+
+def threads_for(players: list[Player], threads: int | None) -> int | None:
+    """One thread asks a function its questions in the same order every time."""
+    return 1 if any(isinstance(player._agent, tuple) for player in players) else threads

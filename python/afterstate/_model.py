@@ -1,0 +1,100 @@
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._board import Board
+from ._job import AnyPath, Job, arena_of, path_of, whole
+from ._notation import Move, read_cells, read_move
+
+Afterstates: TypeAlias = Iterable[Board] | Iterable[ArrayLike]
+Batch: TypeAlias = list[_native.Board] | tuple[bytes, int | None]
+
+# Between batches of this many boards, Ctrl-C is heard.
+BATCH = 1024
+
+
+class Model:
+    """A trained network. It comes from `train` or `load`, and it pickles."""
+
+    def __init__(self, native: _native.Model) -> None:
+        if not isinstance(native, _native.Model):
+            raise TypeError("a model comes from afterstate.load or afterstate.train")
+        self._model = native
+
+    @property
+    def game(self) -> str:
+        """The name of the game that it plays."""
+        return self._model.game
+
+    @property
+    def layers(self) -> list[int]:
+        """The number of inputs, the units of each hidden layer, and the one output."""
+        return self._model.layers
+
+    def score(self, afterstates: Afterstates, mover: int | None = None) -> NDArray[np.float32]:
+        """Each board's score for the side that just moved: about 1 for a win, -1 for a loss.
+
+        Boards know who that was. For arrays, `mover` says it where the numbers leave it open.
+        """
+        return self._apply(arena_of(self.game).score, afterstates, mover)
+
+    def encode(self, afterstates: Afterstates, mover: int | None = None) -> NDArray[np.float32]:
+        """The network's inputs, a row for each board. The arguments are those of `score`."""
+        inputs = self._apply(arena_of(self.game).encode, afterstates, mover)
+        return inputs.reshape(-1, self.layers[0])
+
+    def choose(self, board: Board) -> Move:
+        """The move of the plain move selector. For a search, make a `Player`."""
+        arena = arena_of(self.game)
+        return read_move(arena.choose(arena.agent_from_model(self._model, ""), board._board, Job()))
+
+    def save(self, path: AnyPath) -> None:
+        """Writes a `.safetensors` file."""
+        self._model.save(path_of(path))
+
+    def save_onnx(self, path: AnyPath) -> None:
+        """Writes the file of `afterstate export --onnx`."""
+        self._model.save_onnx(path_of(path))
+
+    def _apply(
+        self,
+        work: Callable[[_native.Model, Batch], bytearray],
+        afterstates: Afterstates,
+        mover: int | None,
+    ) -> NDArray[np.float32]:
+        parts = (work(self._model, batch) for batch in self._batches(afterstates, mover))
+        return np.frombuffer(bytearray().join(parts), np.float32)
+
+    def _batches(self, afterstates: Afterstates, mover: int | None) -> Iterator[Batch]:
+        if isinstance(afterstates, Board | str | Mapping):
+            raise TypeError("give a batch: a list of boards or arrays, or a dict's `values()`")
+        turn = None if mover is None else 1 - whole("mover", mover, 0, 1)
+        items = afterstates if isinstance(afterstates, np.ndarray) else list(afterstates)
+        if all(isinstance(item, Board) for item in items):
+            boards = [item._board for item in items if isinstance(item, Board)]
+            yield from (boards[at : at + BATCH] for at in range(0, len(boards), BATCH))
+            return
+        cells = read_cells(np.asarray(items), arena_of(self.game))
+        is_level = ((cells == 0).sum(axis=1) == (cells == 1).sum(axis=1)).any()
+        is_open = self.game == "checkers" or (is_level and not self.game.startswith("connect4"))
+        if turn is None and is_open:
+            raise ValueError(
+                "either side may have moved last; give `mover`: 0 for X or Black, 1 for the other"
+            )
+        yield from ((cells[at : at + BATCH].tobytes(), turn) for at in range(0, len(cells), BATCH))
+
+    def __repr__(self) -> str:
+        return f"<Model of {self.game}: {' → '.join(map(str, self.layers))}>"
+
+
+def load(source: AnyPath = "trained", game: str | None = None) -> Model:
+    """The model of a run folder or a `.safetensors` file; `"trained"` is the built-in one."""
+    if source == "trained":
+        return Model(arena_of(game).trained())
+    model = Model(_native.Model.load(path_of(source)))
+    if game is not None and arena_of(game).game != model.game:
+        raise ValueError(f"{source} plays {model.game}, not {game}")
+    return model

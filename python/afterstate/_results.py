@@ -1,0 +1,189 @@
+"""What the jobs give back, and how it is shown. The fields are those of `--json`."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from . import _html
+from ._board import Board
+from ._model import Model
+from ._notation import Move, read_move
+
+Json: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """A player's results. `score` counts a draw as a half, and has a 95% `interval`."""
+
+    opponent: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    interval: list[float]
+    elo: float | None
+    distinct: int
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return (
+            f"Against {self.opponent}: {self.score:.1%} (95% interval {low:.1%} to {high:.1%}); "
+            f"{self.wins} won, {self.draws} drawn, {self.losses} lost."
+        )
+
+    def _repr_html_(self) -> str:
+        return _html.paragraph(str(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    """A move that turns the value `before` into the value `after`, and the `right` moves."""
+
+    board: Board
+    played: Move
+    right: list[Move]
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    """How good a player is. What does not apply to its game is `None` or empty."""
+
+    game: str
+    positions: int | None
+    """The solved positions that it was tried in."""
+    mistakes: int | None
+    interval: list[float] | None
+    """Where the positions are a sample, the 95% interval of the share of mistakes."""
+    worst: list[Mistake]
+    unbeatable: bool | None
+    losing_line: list[Move] | None
+    """Both sides' moves in a shortest game that holds it below the game's value."""
+    losing_seat: str | None
+    """Its seat in that game: `"first"` or `"second"`."""
+    against: dict[str, dict[str, dict[str, float]]] | None
+    """Exact odds, such as `against["easy"]["first"]["win"]`."""
+    matches: list[Match]
+
+    def _sentences(self) -> list[str]:
+        said = [str(match) for match in self.matches]
+        if self.positions is not None:
+            said.insert(0, f"Mistakes: {self.mistakes:,} in {self.positions:,} positions.")
+        if self.losing_line is not None:
+            line = ", ".join(map(str, self.losing_line))
+            said.append(f"It can be beaten when it moves {self.losing_seat}: {line}")
+        elif self.unbeatable:
+            said.append("Unbeatable: no opponent can hold it below the game's value.")
+        return said
+
+    def _odds(self) -> list[list[str]]:
+        rows = [
+            [f"against {name}, moving {seat}", *(f"{share:.2%}" for share in odds.values())]
+            for name, seats in (self.against or {}).items()
+            for seat, odds in seats.items()
+        ]
+        return rows and [["Exact odds", "win", "draw", "loss"], *rows]
+
+    def __str__(self) -> str:
+        return "\n".join(self._sentences() + aligned(self._odds()))
+
+    def _repr_html_(self) -> str:
+        parts, board = list(map(_html.paragraph, self._sentences())), Board(self.game)
+        for move in self.losing_line or []:
+            who = "it plays" if board.turn == (self.losing_seat == "second") else "you play"
+            board = board.after(move)
+            parts.append(_html.board(self.game, board.array, f"{who} {move}"))
+        return "".join(parts) + _html.table(self._odds())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """A finished training. Its `folder` holds the model, the recipe, every game and the chart."""
+
+    folder: Path
+    game: str
+    seed: int
+    games: int
+    seconds: float
+    model: Model
+    grade: Grade
+
+    def _heading(self) -> str:
+        return f"{self.folder}: {self.games:,} games of {self.game} in {self.seconds:.2f} s."
+
+    def __str__(self) -> str:
+        return f"{self._heading()}\n{self.grade}"
+
+    def _repr_html_(self) -> str:
+        chart = _html.chart(self.folder / "curve.svg")
+        return _html.paragraph(self._heading()) + chart + self.grade._repr_html_()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """A row for each recipe. Its `folder` holds the runs, the table as CSV, and the chart."""
+
+    folder: Path
+    rows: list[Json]
+
+    def _table(self) -> list[list[str]]:
+        def cell(value: Json | str | int | None) -> str:
+            if not isinstance(value, dict):
+                return "-" if value is None else str(value)
+            mean, interval = value["mean"], value["interval"]
+            digits = 0 if mean >= 1000 else 1 if mean >= 10 else 3
+            margin = f" ± {interval[1] - mean:,.{digits}f}" if interval else ""
+            return f"{mean:,.{digits}f}{margin}"
+
+        keys = [key for key in self.rows[0] if any(row[key] is not None for row in self.rows)]
+        headings = [key.replace("_", " ") for key in keys]
+        return [headings, *([cell(row[key]) for key in keys] for row in self.rows)]
+
+    def __str__(self) -> str:
+        return "\n".join(aligned(self._table()))
+
+    def _repr_html_(self) -> str:
+        return _html.table(self._table()) + _html.chart(self.folder / "compare.svg")
+
+
+def aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        for name, *cells in rows
+    ]
+
+
+def known(kind: type[Match | Grade | Run], data: Json) -> Json:
+    return {field.name: data[field.name] for field in fields(kind)}
+
+
+def read_match(data: Json) -> Match:
+    return Match(**known(Match, data))
+
+
+def read_grade(data: Json, game: str) -> Grade:
+    def mistake(slip: Json) -> Mistake:
+        return Mistake(
+            board=Board(game, slip["position"]),
+            played=read_move(slip["played"]),
+            right=list(map(read_move, slip["right"])),
+            before=slip["from"],
+            after=slip["to"],
+        )
+
+    typed = {
+        "game": game,
+        "worst": list(map(mistake, data["worst"])),
+        "losing_line": data["losing_line"] and list(map(read_move, data["losing_line"])),
+        "matches": list(map(read_match, data["matches"])),
+    }
+    return Grade(**known(Grade, data | typed))
+
+
+def read_run(data: Json, folder: Path, model: Model) -> Run:
+    typed = {"folder": folder, "model": model, "grade": read_grade(data["grade"], data["game"])}
+    return Run(**known(Run, data | typed))

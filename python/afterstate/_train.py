@@ -1,0 +1,150 @@
+import contextlib
+import itertools
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from . import _native
+from ._job import AnyPath, Job, arena_of, path_of, whole
+from ._model import load
+from ._results import Comparison, Run, read_run
+
+# A sweep is cut off here, well past the size that a comparison refuses.
+MOST_VARIANTS = 100
+# The letters at the end of a recipe's name that make its folder's name.
+FOLDER_NAME = 60
+
+
+def train(
+    game: str | None = None,
+    recipe: AnyPath = "default",
+    *,
+    out: AnyPath | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+    **settings: object,
+) -> Run:
+    """Learns a game from play, then records, charts and grades the result.
+
+    `recipe` is `"default"`, `"classic"`, `"quick"` or a path, and `settings` change its keys:
+    `games=50_000`, `time="2m"`, `seed=1`, `layers=[32, 16]`. `out` defaults to a new folder under
+    `runs/`. Ctrl-C saves the run, and `resume` finishes it.
+    """
+    arena = arena_for(game, [recipe])
+    text = recipe_text(arena, recipe, settings)
+    with Job(0, threads, progress) as job, folder_for(out, arena.game) as folder:
+        return read_run(json.loads(arena.train(text, folder, job)), folder, load(folder))
+
+
+def resume(
+    folder: AnyPath, *, games: int | None = None, threads: int | None = None, progress: bool = True
+) -> Run:
+    """Finishes a run that was stopped, or extends one to `games` in all."""
+    path, total = path_of(folder), None if games is None else whole("games", games)
+    arena = arena_for(None, [path] if (path / "recipe.toml").is_file() else [])
+    with Job(0, threads, progress) as job:
+        return read_run(json.loads(arena.resume(path, total, job)), path, load(path))
+
+
+def compare(
+    *recipes: AnyPath,
+    game: str | None = None,
+    sweep: Mapping[str, Iterable[object]] | None = None,
+    seeds: int = 10,
+    seed: int = 0,
+    ray: bool | str = False,
+    out: AnyPath | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+    **settings: object,
+) -> Comparison:
+    """Trains each recipe from `seeds` seeds, counted from `seed`, for one table and one chart.
+
+    `sweep` tries each recipe with every combination of its values, and `settings` change them all.
+    `ray=True` trains on a local Ray, and an address on that cluster. Given the same `out` again,
+    it keeps the finished runs.
+    """
+    if not all(isinstance(recipe, str | os.PathLike) for recipe in recipes):
+        raise TypeError("give each recipe as an argument: compare('classic', 'default')")
+    arena, seeds = arena_for(game, recipes), whole("seeds", seeds)
+    plan = list(itertools.islice(variants(recipes or ["default"], sweep or {}), MOST_VARIANTS))
+
+    def texts(**more: int) -> list[tuple[str, str]]:
+        return [(name, recipe_text(arena, base, settings | own | more)) for name, base, own in plan]
+
+    named = texts()
+    with Job(seed, threads, progress) as job, folder_for(out, "compare") as folder:
+        if ray:
+            from ._ray import train_all
+
+            arena.check_comparison(named, seeds, folder, job)
+            numbers = [(job.seed + index) % 2**64 for index in range(seeds)]
+            runs = [(*recipe, number) for number in numbers for recipe in texts(seed=number)]
+            train_all(arena.game, runs, folder, None if ray is True else ray, job)
+        return Comparison(folder=folder, rows=json.loads(arena.compare(named, seeds, folder, job)))
+
+
+def variants(
+    recipes: Iterable[AnyPath], sweep: Mapping[str, Iterable[object]]
+) -> Iterator[tuple[str, AnyPath, dict[str, object]]]:
+    """Each recipe with each combination of values: its name, the recipe, and the changes."""
+    for key, values in sweep.items():
+        if key in ("seed", "game"):
+            raise ValueError(f"`{key}` cannot be swept; use the arguments `seeds` and `game`")
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise TypeError(f"the sweep of `{key}` needs a list of values, not {values!r}")
+    for number, (recipe, *chosen) in enumerate(itertools.product(recipes, *sweep.values()), 1):
+        changes = dict(zip(sweep, chosen, strict=True))
+        name = " ".join([str(recipe), *(f"{k}={setting_text(v)}" for k, v in changes.items())])
+        is_cut = changes and len(name) > FOLDER_NAME
+        yield f"{name} #{number}" if is_cut else name, str(recipe), changes
+
+
+def arena_for(game: str | None, recipes: Iterable[AnyPath]) -> _native.Arena:
+    """The arena of `game`, or else of the game that the recipes name."""
+    if game is not None:
+        return arena_of(game)
+    named = (_native.game_of_recipe(recipe_name(recipe)) for recipe in recipes)
+    games = {arena_of(name).game for name in named if name is not None}
+    if len(games) > 1:
+        raise ValueError(f"the recipes are for {' and '.join(sorted(games))}; choose one `game`")
+    return arena_of(games.pop() if games else None)
+
+
+def recipe_name(recipe: AnyPath) -> str:
+    return str(path_of(recipe)) if str(recipe).startswith("~") else os.fspath(recipe)
+
+
+def recipe_text(arena: _native.Arena, recipe: AnyPath, settings: Mapping[str, object]) -> str:
+    given = {key: setting_text(value) for key, value in settings.items() if value is not None}
+    if "games" in given and "time" in given:
+        raise ValueError("give `games` or `time`, not both")
+    return arena.recipe(recipe_name(recipe), list(given.items()))
+
+
+def setting_text(value: object) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return f"[{', '.join(map(setting_text, value))}]"
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+@contextlib.contextmanager
+def folder_for(out: AnyPath | None, name: str) -> Iterator[Path]:
+    """`out`, or a new folder under `runs/` that is taken back if nothing is written in it."""
+    if out is not None:
+        yield path_of(out)
+        return
+    for number in itertools.count(1):
+        folder = Path("runs", f"{re.sub('[^a-z0-9]', '-', name)}-{number:03}")
+        if not folder.exists():
+            folder.parent.mkdir(exist_ok=True)
+            with contextlib.suppress(FileExistsError):
+                folder.mkdir()
+                break
+    try:
+        yield folder
+    finally:
+        with contextlib.suppress(OSError):
+            folder.rmdir()

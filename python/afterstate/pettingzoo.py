@@ -1,0 +1,114 @@
+"""Every game as a PettingZoo environment, and our players as agents in any such environment."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike
+from pettingzoo import AECEnv
+
+from . import _native
+from ._board import Board
+from ._episode import RENDER_MODES, Stage
+from ._player import Player, Who
+
+__all__ = ["Env", "policy"]
+
+_SIDES = {"player_0": 0, "player_1": 1}
+_OTHER = {"player_0": "player_1", "player_1": "player_0"}
+
+
+class Env(Stage, AECEnv):  # type: ignore[misc]
+    """An AEC environment, with the observations and rewards of PettingZoo's classic games.
+
+    `player_0` begins. An illegal action ends the game, with -1 for its player.
+    """
+
+    def __init__(self, game: str = "tictactoe", render_mode: str | None = None) -> None:
+        super().__init__(game, render_mode)
+        self.metadata = {
+            "name": f"afterstate_{self._arena.game}_v0",
+            "render_modes": RENDER_MODES,
+            "is_parallelizable": False,
+        }
+        self.possible_agents = list(_SIDES)
+        self.action_spaces = {agent: spaces.Discrete(self._actions) for agent in _SIDES}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=self._planes_space(),
+                action_mask=spaces.Box(0, 1, (self._actions,), np.int8),
+            )
+            for agent in _SIDES
+        }
+        self.reset()
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        self._episode = _native.Episode(self._arena, self._start)
+        self.agents = ["player_0", "player_1"]
+        self.agent_selection = "player_0"
+        self.rewards = {"player_0": 0, "player_1": 0}
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = {"player_0": False, "player_1": False}
+        self.truncations = self.terminations.copy()
+        self.infos: dict[str, dict[str, Any]] = {"player_0": {}, "player_1": {}}
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        while self.agents and max_iter > 0:
+            max_iter -= 1
+            yield self.agent_selection
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        return self._observe(_SIDES[agent])
+
+    def step(self, action: int | None) -> None:
+        agent = self.agent_selection
+        if not self.agents:
+            raise ValueError("the game is over; call reset()")
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise ValueError(f"the game is open, so {agent} needs an action")
+        if rewards := self._episode.step(action):
+            self.rewards = {"player_0": rewards[0], "player_1": rewards[1]}
+            self._cumulative_rewards = self.rewards.copy()
+            self.terminations = {"player_0": True, "player_1": True}
+        self.agent_selection = _OTHER[agent]
+        if self.render_mode == "human":
+            self.render()
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def policy(player: Who, game: str | None = None) -> Callable[[Mapping[str, ArrayLike]], int]:
+    """A function from an observation to `player`'s action.
+
+    It plays in `Env`, and in PettingZoo's own tic-tac-toe and Connect Four.
+    """
+    chooser = Player(player, game) if not isinstance(player, Player) or game else player
+    arena = chooser._arena
+    shape = _native.Episode(arena, arena.board("start")).shape
+
+    def act(observation: Mapping[str, ArrayLike]) -> int:
+        planes = np.asarray(observation["observation"], np.int8)
+        if planes.shape != shape:
+            raise ValueError(
+                f"an observation of {arena.game} has the shape {shape}, not {planes.shape}; "
+                "give `policy` the environment's game"
+            )
+        own, other = planes[..., 0].sum(), planes[..., 1].sum()
+        turn = int(planes[0, 0, 4] if arena.game == "checkers" else own < other)
+        # The number of each plane's pieces, as a difference from an empty cell's.
+        numbers = np.array([1 - turn, turn, 4 - turn, 3 + turn, 2][: shape[2]]) - 2
+        board = Board(arena.game, 2 + planes @ numbers, turn)._board
+        return _native.Episode(arena, board).action_of(chooser._choose(board))
+
+    return act

@@ -1,0 +1,60 @@
+use afterstate::Outcome;
+use pyo3::prelude::*;
+
+use crate::exception;
+
+#[pyclass(frozen, module = "afterstate._native")]
+pub struct Board(pub afterstate::Board);
+
+#[pymethods]
+impl Board {
+    #[getter]
+    fn position(&self) -> String {
+        self.0.position()
+    }
+
+    #[getter]
+    fn turn(&self) -> u8 {
+        self.0.turn() as u8
+    }
+
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.0.outcome().is_some()
+    }
+
+    #[getter]
+    fn winner(&self) -> Option<u8> {
+        if let Some(Outcome::Won(side)) = self.0.outcome() { Some(side as u8) } else { None }
+    }
+
+    fn moves(&self) -> Vec<String> {
+        self.0.moves()
+    }
+
+    fn cells(&self) -> Vec<u8> {
+        self.0.numbers().concat()
+    }
+
+    /// The cells after each legal move, one board after another.
+    fn cells_of_afterstates(&self) -> Vec<u8> {
+        self.0.afterstates().iter().flat_map(|(_, after)| after.numbers().concat()).collect()
+    }
+
+    fn after(&self, moves: Vec<String>) -> PyResult<Self> {
+        let mut board = self.0.clone();
+        moves.iter().try_for_each(|played| board.play(played)).map_err(exception)?;
+        Ok(Self(board))
+    }
+
+    /// The position that it began from, and the moves since.
+    fn history(&self) -> (String, Vec<String>) {
+        let mut origin = self.0.clone();
+        while origin.undo() {}
+        (origin.position(), self.0.played())
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+}

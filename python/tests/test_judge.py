@@ -1,0 +1,120 @@
+import itertools
+import threading
+
+import numpy as np
+import pyspiel
+import pytest
+from conftest import command
+from open_spiel.python import rl_environment
+from open_spiel.python.algorithms.tabular_qlearner import QLearner
+
+import afterstate
+from afterstate import Board, Player
+
+
+def first_free(board):
+    return board.moves[0]
+
+
+def test_openspiels_q_learner_loses_by_the_line_that_grade_gives():
+    np.random.seed(0)
+    world, learners = rl_environment.Environment("tic_tac_toe"), [QLearner(0, 9), QLearner(1, 9)]
+    for _ in range(2000):
+        step = world.reset()
+        while not step.last():
+            step = world.step([learners[step.current_player()].step(step).action])
+        for learner in learners:
+            learner.step(step)
+
+    def greedy(step):
+        # It draws lots among equal values; this takes the first, to play the same each time.
+        return int(learners[step.current_player()].step(step, is_evaluation=True).probs.argmax())
+
+    def agent(board):
+        state = pyspiel.load_game("tic_tac_toe").new_initial_state()
+        marks = (np.flatnonzero(board.array == mark).tolist() for mark in (1, 0))
+        for cell in itertools.chain(*itertools.zip_longest(*marks)):
+            if cell is not None:
+                state.apply_action(cell)
+        world.set_state(state)
+        return divmod(greedy(world.get_time_step()), 3)
+
+    grade = afterstate.grade(agent)
+    assert (grade.positions, grade.unbeatable) == (4520, False)
+    assert grade.against["easy"]["first"]["win"] > 737 / 1260, "it has learnt more than chance"
+
+    # OpenSpiel referees, and the learner makes its own moves.
+    seat, step = ["first", "second"].index(grade.losing_seat), world.reset()
+    for row, column in grade.losing_line:
+        step = world.step([greedy(step) if step.current_player() == seat else 3 * row + column])
+    assert step.last()
+    assert step.rewards[seat] == -1
+
+
+def test_a_function_gets_the_grade_of_the_model_that_it_calls(classic):
+    grade = afterstate.grade(classic.model.choose)
+    assert grade == afterstate.grade(classic.folder) == classic.grade
+    [told] = command("grade", classic.folder)
+    assert (grade.mistakes, grade.against) == (told["mistakes"], told["against"])
+    assert grade.worst[0].played == classic.model.choose(grade.worst[0].board)
+    assert grade._repr_html_().count("it plays") >= 2
+
+
+def test_easy_has_its_known_odds():
+    odds = afterstate.grade(Player("easy")).against["easy"]["first"]
+    assert odds == pytest.approx({"win": 737 / 1260, "draw": 8 / 63, "loss": 121 / 420})
+
+
+def test_a_function_runs_on_the_callers_thread():
+    threads = set()
+    afterstate.grade(lambda board: threads.add(threading.get_ident()) or first_free(board))
+    assert threads == {threading.get_ident()}
+
+
+def test_a_function_that_raises_is_shown_its_position():
+    def forgetful(board):
+        return {}[board] if board.position == "X../.O./... x" else first_free(board)
+
+    with pytest.raises(ValueError, match=r"(?s)X\.\./\.O\./\.\.\. x.*KeyError") as raised:
+        afterstate.grade(forgetful)
+    assert isinstance(raised.value.__cause__, KeyError)
+
+
+@pytest.mark.parametrize(("move", "cause"), [((0, 0), "is taken"), (None, "is not a move")])
+def test_an_illegal_move_is_shown_its_position(move, cause):
+    with pytest.raises(ValueError, match=rf"(?s)failed in .../.../... [xo].*{cause}"):
+        afterstate.grade(lambda _: move)
+
+
+def test_ctrl_c_inside_a_function_stays_what_it_is():
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        afterstate.match(interrupted, "easy")
+
+
+def test_a_match_is_the_commands():
+    result = afterstate.match(afterstate.load(game="connect4"), "hard", games=20, seed=3)
+    [told] = command("match", "trained", "hard", "--game", "connect4", "--games", 20, "--seed", 3)
+    assert vars(result).items() <= told.items()
+
+
+def test_functions_play_every_game_and_their_names_stay_text():
+    def marked_up(board):
+        return first_free(board)
+
+    marked_up.__name__ = "<b>"
+    for game in ["mnk:4,4,3", "connect4", "checkers"]:
+        result = afterstate.match(first_free, marked_up, game, games=4)
+        assert (result.games, result.score) == (4, 0.5)
+        assert "<b>" not in result._repr_html_()
+
+
+def test_a_players_seed_fixes_its_moves():
+    def moves(seed):
+        player = Player("easy", seed=seed)
+        return [player(Board()) for _ in range(20)]
+
+    assert moves(1) == moves(1) != moves(2)
+    assert len(set(moves(1))) > 4

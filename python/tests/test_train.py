@@ -1,0 +1,118 @@
+import csv
+import signal
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import command
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import afterstate
+from afterstate import Board, Player
+
+
+def same_run(one, other):
+    names = ["model.safetensors", "games.csv"]
+    return all(Path(one, name).read_bytes() == Path(other, name).read_bytes() for name in names)
+
+
+def interrupt_when(is_time):
+    """Ctrl-C from a Python thread, which can run only if the call has released the GIL."""
+
+    def wait():
+        while not is_time():
+            time.sleep(0.01)
+        signal.raise_signal(signal.SIGINT)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def test_train_gives_the_commands_bytes():
+    run = afterstate.train(games=2e3, seed=np.int64(4), layers=(16, 8))
+    [told] = command("train", "--games", 2000, "--seed", 4, "--set", "layers=[16, 8]")
+    assert (run.folder, told["run"]) == (Path("runs/tictactoe-001"), "runs/tictactoe-002")
+    assert (run.games, run.seed, run.model.layers[1:]) == (2000, 4, [16, 8, 1])
+    assert same_run(run.folder, told["run"])
+    assert "data:image/svg+xml" in run._repr_html_()
+
+
+def test_a_runs_recipe_repeats_it_in_its_own_game():
+    run = afterstate.train("mnk:3,2,2", games=100)
+    assert same_run(run.folder, afterstate.train(recipe=run.folder).folder)
+    assert afterstate.resume(run.folder, games=150).games == 150
+
+
+@pytest.mark.filterwarnings("ignore:learning has stalled")
+def test_ctrl_c_saves_a_run_that_resumes_to_the_same_bytes():
+    log = Path("stopped/games.csv")
+    interrupt_when(lambda: log.exists() and log.stat().st_size > 1000)
+    with pytest.raises(KeyboardInterrupt):
+        afterstate.train(recipe="classic", games=10**9, out="stopped")
+    games = len(log.read_text().splitlines()) + 1000
+    afterstate.resume("stopped", games=games)
+    assert same_run("stopped", afterstate.train(recipe="classic", games=games).folder)
+
+
+def test_ctrl_c_ends_a_search():
+    soon = time.monotonic() + 0.2
+    interrupt_when(lambda: time.monotonic() > soon)
+    with pytest.raises(KeyboardInterrupt):
+        Player("trained@time=1h", "checkers")(Board("checkers"))
+
+
+@pytest.mark.filterwarnings("ignore:learning has stalled")
+def test_progress_is_shown_unless_refused(capsys, monkeypatch):
+    monkeypatch.setattr("afterstate._job.QUIET_START", 0)
+    afterstate.train(recipe="classic", time="400ms", progress=False)
+    assert capsys.readouterr().err == ""
+    afterstate.train(recipe="classic", time="400ms")
+    assert "games, " in capsys.readouterr().err
+
+
+def test_a_stalled_run_warns():
+    with pytest.warns(RuntimeWarning, match="learning has stalled"):
+        afterstate.train(games=400, learning_rate=0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"learning_rat": 1}, "learning_rate"),
+        ({"games": 0}, "`games` must be"),
+        ({"games": 5, "time": "1s"}, "not both"),
+        ({"layers": []}, "hidden layers"),
+        ({"threads": -1}, "`threads` must be"),
+    ],
+)
+def test_a_bad_setting_is_explained_and_leaves_no_folder(settings, message):
+    with pytest.raises(ValueError, match=message):
+        afterstate.train(**settings)
+    assert not list(Path().glob("runs/*"))
+
+
+def test_tensorboard_reads_the_curve(classic):
+    events = EventAccumulator(str(classic.folder)).Reload()
+    with (classic.folder / "games.csv").open() as file:
+        wins = [row["result"] == "win" for row in csv.DictReader(file)]
+    expected = [(end, sum(wins[end - 10_000 : end])) for end in (10_000, 20_000, 30_000)]
+    assert [(event.step, event.value) for event in events.Scalars("results/wins")] == expected
+    assert events.Scalars("skill/mistakes")[-1].value == classic.grade.mistakes
+
+
+def test_compare_gives_the_commands_table():
+    comparison = afterstate.compare("classic", "quick", seeds=2, seed=5, games=500)
+    told = command("compare", "classic", "quick", "--seeds", 2, "--seed", 5, "--games", 500)
+    assert [row | {"seconds": 0} for row in comparison.rows] == [r | {"seconds": 0} for r in told]
+    assert "<td>quick</td>" in comparison._repr_html_()
+
+
+def test_a_sweep_tries_every_combination():
+    sweep = {"layers": [[4], [5]], "learning_rate_decay": [0.125], "exploration_fade": [0.25, 0.5]}
+    comparison = afterstate.compare(sweep=sweep, seeds=1, games=10)
+    recipes = [path.read_text() for path in comparison.folder.glob("*/seed-0/recipe.toml")]
+    tried = {("layers = [4]" in text, "exploration_fade = 0.5" in text) for text in recipes}
+    assert len(tried) == len(comparison.rows) == 4
+    with pytest.raises(ValueError, match="1 to 64 recipes"):
+        afterstate.compare(sweep={"games": range(1, 1000), "batch": range(1, 1000)})
