@@ -111,3 +111,9 @@ def wrap(arena: _native.Arena, native: _native.Board) -> Board:
     board = Board.__new__(Board)
     board._arena, board._board = arena, native
     return board
+
+
+def unwrap(board: Board) -> _native.Board:
+    if not isinstance(board, Board):
+        raise TypeError(f"give a Board, as in Board(game, position), not {board!r:.80}")
+    return board._board

@@ -31,6 +31,11 @@ def path_of(path: AnyPath) -> Path:
     return Path(path).expanduser()
 
 
+def name_of(name: AnyPath) -> str:
+    """A name that may be a path. As a `Path`, `./hard` would become the name `hard`."""
+    return os.path.expanduser(name)  # noqa: PTH111
+
+
 def whole(name: str, value: object, least: int = 1, most: int = 2**64 - 1) -> int:
     """Takes NumPy's integers too, and floats such as 1e6."""
     if isinstance(value, float) and value.is_integer():

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._board import Board
+from ._board import Board, unwrap
 from ._job import AnyPath, Job, arena_of, path_of, whole
 from ._notation import Move, read_cells, read_move
 
@@ -49,7 +49,8 @@ class Model:
     def choose(self, board: Board) -> Move:
         """The move of the plain move selector. For a search, make a `Player`."""
         arena = arena_of(self.game)
-        return read_move(arena.choose(arena.agent_from_model(self._model, ""), board._board, Job()))
+        selector = arena.agent_from_model(self._model, "")
+        return read_move(arena.choose(selector, unwrap(board), Job()))
 
     def save(self, path: AnyPath) -> None:
         """Writes a `.safetensors` file."""

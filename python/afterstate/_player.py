@@ -3,8 +3,8 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from . import _native
-from ._board import Board, wrap
-from ._job import AnyPath, Job, arena_of, path_of
+from ._board import Board, unwrap, wrap
+from ._job import AnyPath, Job, arena_of, name_of, path_of
 from ._model import Model, load
 from ._notation import Move, read_move, write_move
 
@@ -29,13 +29,15 @@ class Player:
         if isinstance(who, Model):
             self._agent = arena.agent_from_model(who._model, search)
         elif isinstance(who, str | os.PathLike):
-            self._agent = arena.agent(os.fspath(who) + (f"@{search}" if search else ""))
+            self._agent = arena.agent(name_of(who) + (f"@{search}" if search else ""))
         elif not callable(who):
             raise TypeError(f"a player is a name, a path, a Model or a function, not {who!r:.80}")
         elif search:
-            raise ValueError("a function cannot be given a search; leave out `search`")
+            raise ValueError("only a name or a Model can be given a search; leave out `search`")
         elif isinstance(who, Player):
-            self._agent = who._agent
+            if who.game != arena.game:
+                raise ValueError(f"this player plays {who.game}, not {arena.game}")
+            self._agent, self._job = who._agent, Job(seed or who._job.seed)
         else:
             name, game = getattr(who, "__name__", type(who).__name__), arena.game
             self._agent = name, lambda board: write_move(who(wrap(arena, board)), game)
@@ -46,7 +48,7 @@ class Player:
         return self._arena.game
 
     def __call__(self, board: Board) -> Move:
-        return read_move(self._choose(board._board))
+        return read_move(self._choose(unwrap(board)))
 
     def _choose(self, board: _native.Board) -> str:
         return self._arena.choose(self._agent, board, self._job)
@@ -76,7 +78,7 @@ def game_of(who: Who) -> str | None:
     if isinstance(who, Model | Player):
         return who.game
     if isinstance(who, str | os.PathLike):
-        for name in os.fspath(who), os.fspath(who).rpartition("@")[0]:
+        for name in name_of(who), name_of(who).rpartition("@")[0]:
             if name and is_model(name):
                 return load(path_of(name)).game
     return None

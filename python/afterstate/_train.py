@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from . import _native
-from ._job import AnyPath, Job, arena_of, path_of, whole
+from ._job import AnyPath, Job, arena_of, name_of, path_of, whole
 from ._model import load
 from ._results import Comparison, Run, read_run
 
@@ -106,22 +106,18 @@ def arena_for(game: str | None, recipes: Iterable[AnyPath]) -> _native.Arena:
     """The arena of `game`, or else of the game that the recipes name."""
     if game is not None:
         return arena_of(game)
-    named = (_native.game_of_recipe(recipe_name(recipe)) for recipe in recipes)
+    named = (_native.game_of_recipe(name_of(recipe)) for recipe in recipes)
     games = {arena_of(name).game for name in named if name is not None}
     if len(games) > 1:
         raise ValueError(f"the recipes are for {' and '.join(sorted(games))}; choose one `game`")
     return arena_of(games.pop() if games else None)
 
 
-def recipe_name(recipe: AnyPath) -> str:
-    return str(path_of(recipe)) if str(recipe).startswith("~") else os.fspath(recipe)
-
-
 def recipe_text(arena: _native.Arena, recipe: AnyPath, settings: Mapping[str, object]) -> str:
     given = {key: setting_text(value) for key, value in settings.items() if value is not None}
     if "games" in given and "time" in given:
         raise ValueError("give `games` or `time`, not both")
-    return arena.recipe(recipe_name(recipe), list(given.items()))
+    return arena.recipe(name_of(recipe), list(given.items()))
 
 
 def setting_text(value: object) -> str:

@@ -93,7 +93,7 @@ def policy(player: Who, game: str | None = None) -> Callable[[Mapping[str, Array
 
     It plays in `Env`, and in PettingZoo's own tic-tac-toe and Connect Four.
     """
-    chooser = Player(player, game) if not isinstance(player, Player) or game else player
+    chooser = Player(player, game)
     arena = chooser._arena
     shape = _native.Episode(arena, arena.board("start")).shape
 

@@ -105,5 +105,7 @@ def test_errors_are_ordinary_exceptions(classic):
         afterstate.load("missing.safetensors")
     with pytest.raises(ValueError, match="not a whole safetensors file"):
         afterstate.load(classic.folder / "games.csv")
+    with pytest.raises(TypeError, match="give a Board"):
+        classic.model.choose([2] * 9)
     with pytest.raises(ValueError, match="another game"):
         classic.model.score([Board("connect4", "4")])
