@@ -12,6 +12,7 @@ mod review;
 mod solve;
 mod terminal;
 mod train;
+mod workload;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -58,6 +59,7 @@ enum Command {
     Compare(compare::Compare),
     Review(review::ReviewCommand),
     Export(export::Export),
+    Workload(workload::Workload),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  afterstate completions bash > ~/.local/share/bash-completion/completions/afterstate"
@@ -163,6 +165,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Compare(command) => command.run(&context),
         Command::Review(command) => command.run(&context),
         Command::Export(command) => command.run(&context),
+        Command::Workload(command) => command.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "afterstate", &mut script);
