@@ -12,6 +12,7 @@ import random
 import time
 
 import numpy as np
+from harness import heading, row
 from pettingzoo import AECEnv
 from pettingzoo.classic.connect_four import connect_four
 from pettingzoo.classic.tictactoe import tictactoe
@@ -46,15 +47,14 @@ def steps_a_second(env: AECEnv, games: list[list[int | None]]) -> float:
 
 def main() -> None:
     print(f"Steps a CPU-second, the best of {ROUNDS} rounds of {GAMES} games")
+    heading("game", "ours", "`env()`", "ratio", "`raw_env()`", "ratio")
     for game, theirs in [("tictactoe", tictactoe), ("connect4", connect_four)]:
         envs, rng = [Env(game), theirs.env(), theirs.raw_env()], random.Random(0)
         games = [random_game(envs[0], rng) for _ in range(GAMES)]
         rounds = [[steps_a_second(env, games) for env in envs] for _ in range(ROUNDS)]
         ours, wrapped, raw = np.max(rounds, axis=0)
-        print(
-            f"{game:10} ours {ours:,.0f}; env() {wrapped:,.0f} ({ours / wrapped:.1f} times); "
-            f"raw_env() {raw:,.0f} ({ours / raw:.1f} times)"
-        )
+        ratios = [f"{ours / speed:.1f}" for speed in (wrapped, raw)]
+        row(game, f"{ours:,.0f}", f"{wrapped:,.0f}", ratios[0], f"{raw:,.0f}", ratios[1])
 
 
 if __name__ == "__main__":

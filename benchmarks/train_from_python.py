@@ -8,49 +8,38 @@ own start is left out. Build both in the same profile.
     python benchmarks/train_from_python.py
 """
 
-import argparse
-import resource
 import statistics
-import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+
+from harness import heading, row, run
 
 import afterstate
 
 ROUNDS = 5
 
 
-def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def time_both(binary: Path, recipe: str) -> tuple[float, float]:
+def time_both(recipe: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
-        ours, commands = Path(folder, "python"), Path(folder, "command")
-        started = cpu_seconds()
-        afterstate.train(recipe=recipe, out=ours, threads=1, progress=False)
-        between = cpu_seconds()
-        arguments = ["train", "--recipe", recipe, "--threads", "1", "--out", str(commands)]
-        subprocess.run([binary, *arguments], check=True, capture_output=True)
-        ended = cpu_seconds()
-        if len({(run / "model.safetensors").read_bytes() for run in (ours, commands)}) != 1:
-            raise SystemExit("the two models differ; build both from the same source")
-    return between - started, ended - between
+        pythons, commands = Path(folder, "python"), Path(folder, "command")
+        started = time.process_time()
+        afterstate.train(recipe=recipe, out=pythons, threads=1, progress=False)
+        seconds = time.process_time() - started
+        command = run("train", "--recipe", recipe, "--threads", 1, "--out", commands)
+        if len({(out / "model.safetensors").read_bytes() for out in (pythons, commands)}) != 1:
+            sys.exit("the two models differ; build both from the same source")
+    return seconds, command.cpu_seconds
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--binary", type=Path, default=Path("target/release/afterstate"))
-    binary = parser.parse_args().binary
     print(f"CPU seconds, the median of {ROUNDS} runs")
+    heading("recipe", "Python", "command", "ratio")
     for recipe in ["classic", "default"]:
-        times = [time_both(binary, recipe) for _ in range(ROUNDS)]
+        times = [time_both(recipe) for _ in range(ROUNDS)]
         python, command = map(statistics.median, zip(*times, strict=True))
-        print(
-            f"{recipe:8} Python {python:.3f}; command {command:.3f}; ratio {python / command:.2f}"
-        )
+        row(recipe, f"{python:.2f}", f"{command:.2f}", f"{python / command:.2f}")
 
 
 if __name__ == "__main__":
