@@ -74,7 +74,9 @@ def train(folder: Path, recipe: str, seed: int, *more: object) -> Measured:
 
 
 def wins_in_the_mix(grade: dict[str, Any]) -> float:
-    return mean(odds["win"] for seats in grade["against"].values() for odds in seats.values())
+    return float(
+        mean(odds["win"] for seats in grade["against"].values() for odds in seats.values())
+    )
 
 
 def report_classic(folder: Path, runs: list[Measured]) -> None:
