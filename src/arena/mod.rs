@@ -11,6 +11,7 @@ mod encode;
 mod grade;
 mod inspect;
 mod matches;
+mod openings;
 mod records;
 mod review;
 mod rules;
