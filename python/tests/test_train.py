@@ -73,7 +73,7 @@ def test_progress_is_shown_unless_refused(capsys, monkeypatch):
 
 def test_a_stalled_run_warns():
     with pytest.warns(RuntimeWarning, match="learning has stalled"):
-        afterstate.train(games=400, learning_rate=0)
+        afterstate.train(games=20_000, learning_rate=0)
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ impl Arena {
     /// after another, each as long as the first of [`Model::layers`].
     ///
     /// ```
-    /// let arena = afterstate::Arena::new("connect4")?;
+    /// let arena = afterstate::Arena::new("tictactoe")?;
     /// let model = arena.trained()?;
-    /// let inputs = arena.encode(&model, &[arena.board("4")?, arena.board("44")?])?;
+    /// let inputs = arena.encode(&model, &[arena.board("X../.../...")?, arena.board("XO./.../...")?])?;
     /// assert_eq!(inputs.len(), 2 * model.layers()[0]);
     /// # Ok::<(), afterstate::Error>(())
     /// ```
