@@ -2,6 +2,7 @@
 
 mod analyze;
 mod compare;
+mod export;
 mod grade;
 mod matches;
 mod moves;
@@ -60,6 +61,7 @@ enum Command {
     Match(matches::Match),
     Compare(compare::Compare),
     Review(review::ReviewCommand),
+    Export(export::Export),
     Workload(workload::Workload),
     /// Print a completion script for a shell
     #[command(
@@ -168,6 +170,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Match(command) => command.run(&context),
         Command::Compare(command) => command.run(&context),
         Command::Review(command) => command.run(&context),
+        Command::Export(command) => command.run(&context),
         Command::Workload(command) => command.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
