@@ -31,8 +31,8 @@
 //!
 //! To add a game, implement [`Game`] and pass it to [`Arena::from_game`].
 
-// Some jobs of the arena are reached only from the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some jobs of the arena are reached only from the command line or the web page.
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 mod arena;
 #[cfg(feature = "cli")]
@@ -47,6 +47,8 @@ mod model;
 mod net;
 mod players;
 mod random;
+#[cfg(feature = "serve")]
+mod serve;
 mod solve;
 mod store;
 #[cfg(test)]

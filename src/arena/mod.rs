@@ -10,9 +10,11 @@ mod compare;
 mod grade;
 mod inspect;
 mod matches;
+mod milestone;
 mod records;
 mod review;
 mod rules;
+mod study;
 mod train;
 mod training;
 mod yardstick;
@@ -32,6 +34,7 @@ pub use compare::{Comparison, ComparisonRow};
 pub use grade::{Grade, Mistake};
 pub use inspect::{Analysis, MoveScore, Solution};
 pub(crate) use matches::MatchPlan;
+pub(crate) use milestone::Milestone;
 pub(crate) use review::{Note, Review};
 pub use train::Run;
 
@@ -51,6 +54,7 @@ trait Table:
     + inspect::Inspections
     + matches::Matches
     + review::Reviews
+    + study::Studies
     + train::Lessons
     + Send
     + Sync

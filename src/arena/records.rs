@@ -160,7 +160,7 @@ pub(super) fn game_of(text: &str) -> String {
 }
 
 impl<G: Game> Rules<G> {
-    fn replay<'a>(
+    pub(super) fn replay<'a>(
         &self,
         mut history: History<G>,
         moves: impl Iterator<Item = &'a str>,

@@ -105,7 +105,12 @@ impl<G: Game> Reviews for Arc<Rules<G>> {
 }
 
 impl<G: Game> Rules<G> {
-    fn note(&self, history: &History<G>, ply: usize, found: Assessment<G::Move>) -> Note {
+    pub(super) fn note(
+        &self,
+        history: &History<G>,
+        ply: usize,
+        found: Assessment<G::Move>,
+    ) -> Note {
         let position = history.position_at(ply);
         Note {
             ply: ply + 1,

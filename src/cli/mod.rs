@@ -8,6 +8,8 @@ mod moves;
 mod play;
 mod positions;
 mod review;
+#[cfg(feature = "serve")]
+mod serve;
 mod solve;
 mod terminal;
 mod train;
@@ -56,6 +58,8 @@ enum Command {
     Match(matches::Match),
     Compare(compare::Compare),
     Review(review::ReviewCommand),
+    #[cfg(feature = "serve")]
+    Serve(serve::Serve),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  afterstate completions bash > ~/.local/share/bash-completion/completions/afterstate"
@@ -160,6 +164,8 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Match(command) => command.run(&context),
         Command::Compare(command) => command.run(&context),
         Command::Review(command) => command.run(&context),
+        #[cfg(feature = "serve")]
+        Command::Serve(command) => command.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "afterstate", &mut script);

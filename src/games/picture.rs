@@ -1,6 +1,6 @@
 //! A board as plain data, for the terminal, pictures and the web page to draw.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Picture {
@@ -29,7 +29,7 @@ pub(crate) struct Cell {
     pub piece: Option<Piece>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Piece {
     /// 0 for the first side, 1 for the second.
     pub side: u8,

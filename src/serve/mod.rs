@@ -1,0 +1,157 @@
+//! The web page's server: a thin layer of JSON routes over the arena, and the page's own files.
+//!
+//! One thread moves the bytes. Each answer is worked out on a thread of its own, and no game is kept
+//! between requests, so only trainings outlive the tab that began them.
+
+mod app;
+mod guard;
+pub(crate) mod limits;
+mod moments;
+mod page;
+mod player;
+mod positions;
+mod records;
+mod reply;
+mod runs;
+mod trainings;
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+
+use crate::error::{Error, Result, quote};
+use app::App;
+use guard::Guard;
+
+const STOP_CHECK_GAP: Duration = Duration::from_millis(50);
+
+pub(crate) struct Settings {
+    pub runs: PathBuf,
+    /// For requests that give none.
+    pub seed: u64,
+    /// `None` leaves one core to the requests.
+    pub training_threads: Option<usize>,
+    pub solver_time: Duration,
+}
+
+/// A port that is ours, and not yet served.
+pub(crate) struct Server {
+    listener: TcpListener,
+    local: SocketAddr,
+    host: String,
+}
+
+impl Server {
+    pub(crate) fn bind(host: &str, port: u16) -> Result<Self> {
+        let host = host.trim().trim_matches(['[', ']']);
+        let bind = || {
+            let listener = TcpListener::bind((host, port))?;
+            listener.set_nonblocking(true)?;
+            Ok(Self { local: listener.local_addr()?, listener, host: host.into() })
+        };
+        bind().map_err(|cause: io::Error| {
+            Error::new(match cause.kind() {
+                ErrorKind::AddrInUse => format!(
+                    "port {port} is taken, perhaps by another `afterstate serve`; choose another with --port"
+                ),
+                ErrorKind::PermissionDenied => {
+                    format!("you may not use port {port}; choose one above 1023 with --port")
+                }
+                _ => format!(
+                    "cannot listen on {}: {cause}; give --host an address of this machine",
+                    quote(host)
+                ),
+            })
+        })
+    }
+
+    /// Whether other machines may reach it.
+    pub(crate) fn is_public(&self) -> bool {
+        !self.local.ip().is_loopback()
+    }
+
+    /// What to open in a browser on this machine.
+    pub(crate) fn address(&self) -> String {
+        let mut local = self.local;
+        if local.ip().is_unspecified() {
+            local.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        format!("http://{local}/")
+    }
+
+    /// Serves until `stop` is set or the system ends the process. Then it saves the trainings in
+    /// progress, and gives their folders.
+    pub(crate) fn run(self, settings: Settings, stop: &AtomicBool) -> Result<Vec<String>> {
+        let guard = Guard {
+            is_public: self.is_public(),
+            host: self.host,
+            request_time: limits::REQUEST_TIME.saturating_add(settings.solver_time),
+        };
+        let app = Arc::new(App::new(settings));
+        let routes = routes(app.clone(), guard);
+        let serve = async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?
+                .tap_io(|stream| drop(stream.set_nodelay(true)));
+            tokio::select! {
+                served = axum::serve(listener, routes).into_future() => served,
+                ended = terminated() => ended,
+                () = raised(stop) => Ok(()),
+            }
+        };
+        // Dropping the runtime ends every request, so none can begin a training after it.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let served = runtime.and_then(|runtime| runtime.block_on(serve));
+        let saved = app.trainings.stop_all();
+        served.map_err(|cause| Error::new(format!("the server failed: {cause}")))?;
+        Ok(saved.iter().map(|name| app.settings.runs.join(name).display().to_string()).collect())
+    }
+}
+
+fn routes(app: Arc<App>, guard: Guard) -> Router {
+    let api = Router::new()
+        .route("/status", get(app::status))
+        .route("/games/{game}", get(positions::game))
+        .route("/board", post(positions::board))
+        .route("/arrange", post(positions::arrange))
+        .route("/move", post(positions::choose))
+        .route("/analyze", post(positions::analyze))
+        .route("/solve", post(positions::solve))
+        .route("/records", post(records::read))
+        .route("/replay", post(records::replay))
+        .route("/review", post(records::review))
+        .route("/runs", get(runs::list).post(runs::start))
+        .route("/runs/{name}", get(runs::show))
+        .route("/runs/{name}/stop", post(runs::stop))
+        .route("/runs/{name}/resume", post(runs::resume))
+        .route("/runs/{name}/files/{file}", get(runs::download));
+    page::routes()
+        .nest("/api/v1", api.with_state(app))
+        .fallback(reply::no_route)
+        .method_not_allowed_fallback(reply::no_route)
+        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::check))
+}
+
+async fn raised(flag: &AtomicBool) {
+    while !flag.load(Relaxed) {
+        tokio::time::sleep(STOP_CHECK_GAP).await;
+    }
+}
+
+#[cfg(unix)]
+async fn terminated() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    signal(SignalKind::terminate())?.recv().await;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+async fn terminated() -> io::Result<()> {
+    std::future::pending().await
+}

@@ -1,0 +1,31 @@
+//! The files of web/, built into the binary.
+
+use axum::Router;
+use axum::http::header;
+use axum::routing::get;
+
+macro_rules! files {
+    ($($kind:literal: $($path:literal)+,)+) => {
+        [$($((concat!("/", $path), $kind, include_str!(concat!("../../web/", $path))),)+)+]
+    };
+}
+
+pub(super) fn routes() -> Router {
+    let files = files! {
+        "text/html; charset=utf-8": "index.html",
+        "image/svg+xml": "icon.svg",
+        "text/css; charset=utf-8":
+            "css/base.css" "css/board.css" "css/chart.css" "css/controls.css" "css/views.css",
+        "text/javascript; charset=utf-8":
+            "js/address.js" "js/api.js" "js/board.js" "js/chart.js" "js/controls.js" "js/curves.js"
+            "js/dom.js" "js/main.js" "js/notice.js" "js/overlay.js" "js/pickers.js" "js/stepper.js"
+            "js/text/en.js" "js/text/index.js" "js/text/zh.js"
+            "js/views/editor.js" "js/views/grade.js" "js/views/learn.js" "js/views/order.js"
+            "js/views/play.js" "js/views/review.js" "js/views/rewind.js" "js/views/runs.js"
+            "js/views/think.js",
+    };
+    files.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
+        let answer = get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
+        routes.route(path.trim_end_matches("index.html"), answer)
+    })
+}

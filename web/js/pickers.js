@@ -1,0 +1,137 @@
+// Choosing a game, and choosing a player of it.
+
+import { Api } from "./api.js";
+import { field, form, select, textInput } from "./controls.js";
+import { div, html } from "./dom.js";
+import { acting, attempt } from "./notice.js";
+import { text } from "./text/index.js";
+
+const GAMES = ["tictactoe", "connect4", "checkers", "mnk:4,4,3", "mnk:8,8,5", "connect4:5x4"];
+const OTHER = "other";
+export const PLAIN_LEVEL = 3;
+export const SEARCH_LEVEL = 4;
+
+/** @typedef {{facts: GameFacts, runs: string[]}} Roster a game, and the runs that can play it */
+
+/**
+ * @param {Api} api
+ * @param {string} game
+ * @returns {Promise<Roster>}
+ */
+export async function rosterOf(api, game) {
+  const [facts, runs] = await Promise.all([api.game(game), api.runs()]);
+  const hasModel = (/** @type {ListedRun} */ run) =>
+    run.files.includes("model.safetensors") || run.moments.length > 0;
+  const able = runs.filter((run) => run.game === facts.game && hasModel(run));
+  return { facts, runs: able.map((run) => run.name) };
+}
+
+/**
+ * The game that an address names. A wrong one is told of, and the view opens without it.
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ */
+export async function gameIn(query, signal) {
+  const named = query.get("game");
+  /** @type {string | undefined} */
+  let game;
+  if (named) await attempt(async () => ({ game } = await new Api(signal).game(named)));
+  return game;
+}
+
+/**
+ * The wanted player if it plays this game, and otherwise the best at hand.
+ * @param {Roster} roster
+ * @param {Player} wanted
+ * @returns {Player}
+ */
+export function fitting({ facts, runs }, { name, run, level = PLAIN_LEVEL }) {
+  if (run && runs.includes(run)) return { run, level };
+  if (name && name !== "trained" && facts.players.includes(name)) return { name };
+  return facts.players.includes("trained") ? { name: "trained", level } : { name: "mcts" };
+}
+
+/** @param {string} game */
+export function gameName(game) {
+  const [family, size = ""] = game.split(":");
+  const [columns, rows, line] = size.split(/[,x]/);
+  const name = /** @type {Record<string, string>} */ (text.games)[family] ?? game;
+  if (family === "mnk") return text.inARow(columns, rows, line);
+  return size ? `${name} ${columns}×${rows}` : name;
+}
+
+/** @param {Player} player */
+export const playerName = ({ name = "", run }) =>
+  run ?? /** @type {Record<string, string>} */ (text.players)[name];
+
+/**
+ * @param {string} chosen
+ * @param {(game: string) => unknown} onChoose
+ */
+export function gamePicker(chosen, onChoose) {
+  const typed = textInput("mnk:5,5,4");
+  const use = html("button", {}, text.use);
+  const other = form(
+    acting(() => onChoose(typed.value.trim() || chosen)),
+    "with-button",
+    field(text.otherBoardHelp, typed),
+    use,
+  );
+  other.hidden = true;
+  /** @type {[string, string][]} */
+  const options = [...new Set([...GAMES, chosen])].map((game) => [game, gameName(game)]);
+  const list = select([...options, [OTHER, text.otherBoard]], chosen, (game) => {
+    other.hidden = game !== OTHER;
+    if (game !== OTHER) acting(onChoose)(game);
+  });
+  return div("stack", field(text.game, list), other);
+}
+
+/**
+ * @param {object} options
+ * @param {string} options.label
+ * @param {Roster} options.roster
+ * @param {Player} options.chosen
+ * @param {(player: Player) => unknown} options.onChoose
+ * @param {(name: string) => boolean} [options.offers] which of `you` and the game's players to list
+ * @param {boolean} [options.careful] whether to leave out the levels that make random moves
+ */
+export function playerPicker({ label, roster, chosen, onChoose, offers, careful }) {
+  const names = ["you", ...roster.facts.players].filter(offers ?? ((name) => name !== "you"));
+  /** @type {Player[]} */
+  const players = [...names.map((name) => ({ name })), ...roster.runs.map((run) => ({ run }))];
+  const isChosen = (/** @type {Player} */ { name, run }) =>
+    name === chosen.name && run === chosen.run;
+
+  const changed = acting(() => {
+    const player = players[Number(who.value)];
+    levelField.hidden = !player.run && player.name !== "trained";
+    return onChoose(levelField.hidden ? player : { ...player, level: Number(level.value) });
+  });
+  const who = select(
+    players.map((player, index) => [String(index), playerName(player)]),
+    String(players.findIndex(isChosen)),
+    changed,
+  );
+  const [levels, lowest] = careful ? [text.searches, PLAIN_LEVEL] : [text.levels, 1];
+  const level = select(
+    levels.map((name, index) => [String(lowest + index), name]),
+    String(chosen.level ?? PLAIN_LEVEL),
+    changed,
+  );
+  const levelField = field(careful ? text.search : text.level, level);
+  levelField.hidden = !chosen.level;
+  return div("pair", field(label, who), levelField);
+}
+
+/**
+ * Redraws some controls, and keeps the keyboard's place among them.
+ * @param {HTMLElement} holder
+ * @param {...HTMLElement} controls
+ */
+export function redraw(holder, ...controls) {
+  const lists = () => [...holder.querySelectorAll("select")];
+  const place = lists().findIndex((list) => list === document.activeElement);
+  holder.replaceChildren(...controls);
+  lists()[place]?.focus();
+}

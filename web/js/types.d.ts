@@ -1,0 +1,84 @@
+// The JSON of the server's routes, as docs/web.md describes it.
+
+type Side = 0 | 1;
+type Outcome = "win" | "draw" | "loss";
+type Style = "marks" | "discs" | "checkers";
+type Piece = { side: Side; king: boolean };
+type Cell = { name: string | null; piece: Piece | null };
+type Picture = { style: Style; columns: number; rows: number; cells: Cell[] };
+type Move = { move: string; path: number[] };
+
+type Board = {
+  position: string;
+  status: "open" | "won" | "drawn";
+  turn: Side;
+  winner: Side | null;
+  picture: Picture;
+  moves: Move[];
+  last: number[];
+};
+
+type Player = { name?: string; run?: string; moment?: number; level?: number };
+type Question = {
+  game: string;
+  position?: string;
+  moves?: string[];
+  player?: Player;
+  seed?: number;
+};
+type GameFacts = {
+  game: string;
+  players: string[];
+  recipes: Record<string, Record<string, string>>;
+};
+type MoveScore = { move: string; score: number | null; at_most?: boolean; probability?: number };
+type Analysis = { best: string | null; nodes: number; moves: MoveScore[] };
+type Truth = { moves: { move: string; outcome: Outcome | null }[] };
+
+type Milestone = {
+  games: number;
+  seconds: number;
+  results: [number, number, number];
+  mistakes: number | null;
+  unbeatable: boolean | null;
+  score: number | null;
+};
+type Odds = Record<Outcome, number>;
+type Seat = "first" | "second";
+type Match = { opponent: string; games: number; score: number; interval: [number, number] };
+
+type Grade = {
+  positions: number | null;
+  mistakes: number | null;
+  unbeatable: boolean | null;
+  losing_line: string[] | null;
+  losing_seat: Seat | null;
+  against: Record<"easy" | "hard", Record<Seat, Odds>> | null;
+  matches: Match[];
+};
+
+type ListedRun = {
+  name: string;
+  game: string;
+  state: "training" | "stopped" | "failed" | "finished";
+  games: number;
+  seconds: number;
+  share: number | null;
+  grade: Grade | null;
+  warning: string | null;
+  error: string | null;
+  files: string[];
+  moments: number[];
+};
+type Run = ListedRun & { curve: Milestone[] };
+
+type GameRecord = { tags: [string, string][]; position?: string; moves?: string[]; error?: string };
+type Note = { move: string; score: number; better: string; better_score: number; blunder: boolean };
+
+// The page's own.
+
+/** What is written on a move. `value` is from -1 to 1, and gives the tint. */
+type Label = { text: string; value: number; chosen?: boolean; truth?: Outcome | null };
+type Child = Node | string | null | undefined | false;
+/** A view fills `root`, and must stop all that it does once `signal` is aborted. */
+type View = (root: HTMLElement, query: URLSearchParams, signal: AbortSignal) => Promise<void>;

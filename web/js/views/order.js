@@ -1,0 +1,58 @@
+// The form that starts a training.
+
+import { card, field, form, select, textInput } from "../controls.js";
+import { div, fill, html } from "../dom.js";
+import { acting } from "../notice.js";
+import { gamePicker, redraw } from "../pickers.js";
+import { text } from "../text/index.js";
+
+/** Kept while another view is shown. `settings` holds only what the user changed. */
+const order = {
+  game: "tictactoe",
+  recipe: "default",
+  /** @type {Record<string, string>} */
+  settings: {},
+};
+
+/**
+ * @param {import("../api.js").Api} api
+ * @param {(run: Run) => unknown} onStart
+ */
+export async function orderForm(api, onStart) {
+  const [choices, settings] = [div("stack"), div("settings")];
+
+  /** @param {GameFacts} facts */
+  function drawSettings({ recipes }) {
+    const fields = Object.entries(text.learn.settings).map(([key, label]) => {
+      const usual = recipes[order.recipe][key].replace(/^\[|\]$/g, "");
+      const input = textInput(order.settings[key] ?? usual);
+      input.placeholder = usual;
+      input.addEventListener("input", () => {
+        if (input.value.trim()) order.settings[key] = input.value;
+        else delete order.settings[key];
+      });
+      return field(label, input);
+    });
+    fill(settings, ...fields);
+  }
+
+  /** @param {string} game */
+  async function open(game) {
+    const facts = await api.game(game);
+    if (facts.game !== order.game) order.settings = {};
+    if (!(order.recipe in facts.recipes)) order.recipe = "default";
+    order.game = facts.game;
+    const names = Object.entries(text.learn.recipes).filter(([name]) => name in facts.recipes);
+    const recipe = select(names, order.recipe, (name) => {
+      [order.recipe, order.settings] = [name, {}];
+      drawSettings(facts);
+    });
+    redraw(choices, gamePicker(order.game, open), field(text.learn.recipe, recipe));
+    drawSettings(facts);
+  }
+
+  await open(order.game);
+  const start = acting(async () => onStart(await api.train(order)));
+  const submit = html("button", { class: "primary" }, text.learn.start);
+  return card(text.learn.order, choices, form(start, "stack", settings, submit));
+}

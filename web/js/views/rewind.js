@@ -1,0 +1,81 @@
+// A board with the scores that a run's network gave at each moment of its training.
+
+import { latest } from "../api.js";
+import { BoardElement, caption } from "../board.js";
+import { button, card, remark } from "../controls.js";
+import { div, html } from "../dom.js";
+import { acting, attempt } from "../notice.js";
+import { labelsOf } from "../overlay.js";
+import { Stepper } from "../stepper.js";
+import { grouped, text } from "../text/index.js";
+
+export class Rewind {
+  #board = new BoardElement();
+  #when = html("p", { class: "when" });
+  #caption = remark();
+  #stepper = new Stepper(text.learn.moment, () => attempt(() => this.#draw()));
+  /** @type {string[]} */
+  #moves = [];
+  /** @type {Run | undefined} */
+  #run;
+  /** @type {Truth | undefined} of the position on show */
+  #truth;
+
+  /**
+   * @param {AbortSignal} signal
+   * @param {(games: number) => unknown} onMoment
+   */
+  constructor(signal, onMoment) {
+    this.fresh = latest(signal);
+    this.onMoment = onMoment;
+    const undo = button(text.undo, () => this.#goTo(this.#moves.slice(0, -1)));
+    const restart = button(text.restart, () => this.#goTo([]));
+    const controls = div(
+      "stack",
+      div("", this.#when, this.#caption),
+      this.#stepper.element,
+      remark(text.learn.rewindHelp),
+      div("row", undo, restart),
+    );
+    this.element = card(text.learn.rewind, div("halves", this.#board.element, controls));
+  }
+
+  /**
+   * It follows a run as it grows, unless the user has gone back.
+   * @param {Run} run
+   */
+  update(run) {
+    const isNew = run.moments.at(-1) !== this.#run?.moments.at(-1);
+    const isFollowing = this.#stepper.step === this.#stepper.last;
+    this.#run = run;
+    this.element.hidden = !run.moments.length;
+    this.#stepper.last = Math.max(0, run.moments.length - 1);
+    if (isNew && isFollowing) this.#stepper.go(Infinity);
+  }
+
+  #goTo = acting((/** @type {string[]} */ moves) => {
+    [this.#moves, this.#truth] = [moves, undefined];
+    return this.#draw();
+  });
+
+  async #draw() {
+    if (!this.#run) return;
+    const [api, { name, game, moments, curve }] = [this.fresh(), this.#run];
+    const [moment, moves] = [moments[this.#stepper.step], this.#moves];
+    this.onMoment(moment);
+    // Only a game that was walked whole is sure to be solved at once.
+    const isSmall = curve.some(({ unbeatable }) => unbeatable !== null);
+    const [board, analysis, truth] = await Promise.all([
+      api.board({ game, moves }),
+      api.analyze({ game, moves, player: { run: name, moment } }),
+      isSmall ? (this.#truth ?? api.solve({ game, moves })) : undefined,
+    ]);
+    this.#truth = truth;
+    const onMove = (/** @type {string} */ move) => this.#goTo([...moves, move]);
+    this.#board.show(board, { labels: labelsOf(analysis, truth), onMove });
+    this.#when.textContent = text.learn.after(grouped(moment));
+    const mistakes = curve.find(({ games }) => games === moment)?.mistakes ?? null;
+    const count = mistakes === null ? "" : ` · ${text.runs.mistakes(grouped(mistakes))}`;
+    this.#caption.textContent = caption(board) + count;
+  }
+}
