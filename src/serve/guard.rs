@@ -71,3 +71,29 @@ pub(super) async fn check(
     (ON_EVERY_ANSWER.map(|(name, value)| (name, HeaderValue::from_static(value))), answer)
         .into_response()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use axum::Router;
+    use axum::middleware::from_fn_with_state;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_request_that_takes_too_long_is_refused() {
+        let request_time = Duration::from_millis(1);
+        let guard = Guard { host: String::new(), is_public: false, request_time };
+        let endless = Router::new().fallback(std::future::pending::<()>);
+        let routes = endless.layer(from_fn_with_state(Arc::new(guard), check));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut stream = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        tokio::spawn(axum::serve(listener, routes).into_future());
+
+        write!(stream, "GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n").unwrap();
+        let answer = tokio::task::spawn_blocking(|| std::io::read_to_string(stream).unwrap());
+        let answer = answer.await.unwrap();
+        assert!(answer.starts_with("HTTP/1.1 422") && answer.contains("took over 1ms"), "{answer}");
+    }
+}

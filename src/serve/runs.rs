@@ -54,10 +54,12 @@ fn has_file(folder: &std::path::Path, file: &str) -> bool {
     folder.join(file).symlink_metadata().is_ok_and(|found| found.is_file())
 }
 
-/// The changeable settings of a recipe, as a recipe file writes them.
+/// The changeable settings of a recipe, as a recipe file writes them. One that runs by the clock
+/// has no `games`.
 pub(super) fn settings(recipe: &Recipe) -> BTreeMap<&'static str, String> {
     let all = recipe.settings().into_iter().map(|(key, value, _)| (key, value));
-    all.filter(|(key, _)| SETTINGS.contains(key)).collect()
+    let applies = |key| SETTINGS.contains(&key) && (key != "games" || recipe.time.is_none());
+    all.filter(|(key, _)| applies(*key)).collect()
 }
 
 #[derive(Serialize)]

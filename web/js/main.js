@@ -3,6 +3,7 @@
 import { addressOf, readAddress } from "./address.js";
 import { div, fill, html, icon } from "./dom.js";
 import { attempt, dismiss } from "./notice.js";
+import { recall, remember } from "./preferences.js";
 import { switchLanguage, text } from "./text/index.js";
 import { learn } from "./views/learn.js";
 import { play } from "./views/play.js";
@@ -21,7 +22,7 @@ function switchTheme() {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
-  localStorage.setItem("theme", root.dataset.theme);
+  remember("theme", root.dataset.theme);
 }
 
 /** @param {keyof typeof VIEWS} current */
@@ -71,6 +72,6 @@ function show() {
   attempt(() => VIEWS[name](root, query, signal));
 }
 
-document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+document.documentElement.dataset.theme = recall("theme");
 addEventListener("hashchange", show);
 show();

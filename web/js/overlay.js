@@ -45,12 +45,15 @@ const between = (from, to, share) => ({
  * @param {Label} label
  */
 function arrow(spots, { chosen }) {
-  const [from, to] = spots.slice(-2);
+  const [from, end] = spots.slice(-2);
+  // It stops short, so that two arrows to one square stay apart.
+  const to = between(end, from, 0.26 / Math.hypot(end.x - from.x, end.y - from.y));
+  const points = [...spots.slice(0, -1), to].map(({ x, y }) => `${x},${y}`).join(" ");
   const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   return svg(
     "g",
     { class: classes("arrow", chosen && "chosen") },
-    svg("polyline", { points: spots.map(({ x, y }) => `${x},${y}`).join(" ") }),
+    svg("polyline", { points }),
     svg("path", {
       d: "M.16 0L-.14 .17V-.17z",
       transform: `translate(${to.x} ${to.y}) rotate(${angle})`,
@@ -64,7 +67,7 @@ function arrow(spots, { chosen }) {
  */
 function chip(spots, label) {
   const [to, from = to] = spots.toReversed();
-  const { x, y } = between(from, to, 0.5);
+  const { x, y } = between(from, to, 0.44);
   const look = classes("chip", label.value < 0 ? "bad" : "good", label.chosen && "chosen");
   const truth = label.truth && html("small", {}, text.outcomes[label.truth]);
   return styled(div(look, label.text, truth), { x, y, strength: Math.abs(label.value) });

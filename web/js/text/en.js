@@ -159,7 +159,7 @@ export const en = {
       exploration: "Exploration",
       easy: "Odds of easy",
       hard: "Odds of hard",
-      self_play: "Odds of itself",
+      self_play: "Odds of self-play",
     },
     start: "Start training",
     stop: "Stop",
@@ -170,6 +170,8 @@ export const en = {
     seconds: "Seconds",
     mistakes: "Mistakes",
     results: "Results in training",
+    chartHelp:
+      "The results include the random moves that it makes to explore. Its skill is measured without them.",
     waiting: "No training yet",
     invitation:
       "Choose a recipe and start. Tic-tac-toe takes a few seconds; try the classic recipe too, and compare.",
@@ -177,7 +179,7 @@ export const en = {
     moment: "Moment of the run",
     after: say((games) => `After ${games} games`),
     rewindHelp:
-      "These are the scores that the network gave at that moment. Move the slider to see them change, or play a move to try another position.",
+      "Each number is the score that the network gave at that moment; a word under it is the exact truth. Move the slider, or play a move to try another position.",
   },
 
   runs: {
@@ -193,7 +195,7 @@ export const en = {
     ungraded: "A run is graded when it finishes.",
     watch: "Watch it learn",
     odds: "Exact odds against",
-    seats: { first: "moving first", second: "moving second" },
+    seats: { first: "model first", second: "model second" },
     matches: ["Match against", "Games", "Score", "95% interval"],
     download: "Download",
     files: {
@@ -211,12 +213,12 @@ export const en = {
 
   review: {
     drop: "Drop a PDN file here",
-    formats: "Checkers games in PDN, or any file that afterstate match --record wrote.",
+    formats: "Checkers games in PDN, or the record of a match from the command line.",
     choose: "Choose a file",
     record: "Recorded game",
     judge: "Judge",
     judging: "Judging the moves…",
-    blunders: say((count) => `Blunders, marked ??: ${count}`),
+    blunders: say((count) => `Blunders (marked ??): ${count}`),
     blunder: say((move, better, score) => `${move} is a blunder; ${better} scores ${score}`),
     scored: say((move, score) => `${move} scores ${score}`),
     chart: say((side) => `Score for ${side}`),

@@ -1,16 +1,17 @@
 // The page's words and numbers, in the browser's language until the user chooses the other.
 
+import { recall, remember } from "../preferences.js";
 import { en } from "./en.js";
 import { zh } from "./zh.js";
 
-const known = [localStorage.getItem("language") ?? "", ...navigator.languages];
+const known = [recall("language"), ...navigator.languages];
 export let text = known.find((code) => /^(en|zh)\b/.test(code))?.startsWith("zh") ? zh : en;
 document.documentElement.lang = text.code;
 
 export function switchLanguage() {
   text = text === en ? zh : en;
   document.documentElement.lang = text.code;
-  localStorage.setItem("language", text.code);
+  remember("language", text.code);
 }
 
 /** @param {number} count */

@@ -150,12 +150,14 @@ export const zh = {
     seconds: "用时（秒）",
     mistakes: "失误数",
     results: "训练中的胜负",
+    chartHelp: "胜负统计包含它为探索而走的随机着法；测量棋力时不含这些着法。",
     waiting: "还没有开始训练",
     invitation: "选好配方即可开始。井字棋只需几秒；也可以试试经典配方，比较一下。",
     rewind: "回看训练过程",
     moment: "训练中的时刻",
     after: (games) => `下了 ${games} 局之后`,
-    rewindHelp: "这是网络在当时给出的评分。拖动滑块可以看到评分的变化，走一步棋可以换一个局面。",
+    rewindHelp:
+      "数字是网络在当时给出的评分，下方的文字是精确结果。拖动滑块可以看到评分的变化，走一步棋可以换一个局面。",
   },
 
   runs: {
@@ -189,7 +191,7 @@ export const zh = {
 
   review: {
     drop: "把 PDN 文件拖到这里",
-    formats: "支持 PDN 格式的英式跳棋棋谱，以及 afterstate match --record 写出的文件。",
+    formats: "支持 PDN 格式的英式跳棋棋谱，以及命令行比赛的对局记录。",
     choose: "选择文件",
     record: "对局",
     judge: "评判者",

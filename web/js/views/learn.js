@@ -40,6 +40,7 @@ class Monitor {
   #figures = div("stack");
   #toggle = button("", () => acting(() => this.#stopOrResume())());
   #state = "";
+  #isTraining = false;
 
   /**
    * @param {Run} run
@@ -57,6 +58,7 @@ class Monitor {
       this.#progress,
       this.#figures,
       div("halves", ...this.charts.map((chart) => chart.element)),
+      remark(text.learn.chartHelp),
     );
   }
 
@@ -71,8 +73,7 @@ class Monitor {
   }
 
   async #stopOrResume() {
-    const isTraining = [text.states.training, text.learn.grading].includes(this.#state);
-    await this.fresh().tell(this.name, isTraining ? "stop" : "resume");
+    await this.fresh().tell(this.name, this.#isTraining ? "stop" : "resume");
     await attempt(() => this.follow());
   }
 
@@ -91,7 +92,7 @@ class Monitor {
 
     const [measure = "mistakes"] = measuresOf([run]);
     this.charts[0].show(text.learn.results, resultsPlot(run));
-    this.charts[1].show(text.measures[measure], measurePlot([run], measure));
+    this.charts[1].show(text.measures[measure], measurePlot([{ ...run, name: "" }], measure));
     this.rewind.update(run);
   }
 
@@ -100,12 +101,12 @@ class Monitor {
    * @param {string} stateName
    */
   #drawState(run, stateName) {
-    this.#state = stateName;
+    [this.#state, this.#isTraining] = [stateName, run.state === "training"];
     fill(this.#badges, html("span", { class: "badge" }, stateName), verdictBadge(run.grade));
     this.#toggle.hidden = run.state === "finished";
-    this.#toggle.textContent = run.state === "training" ? text.learn.stop : text.learn.resume;
+    this.#toggle.textContent = this.#isTraining ? text.learn.stop : text.learn.resume;
     const grade = linkButton(text.learn.seeGrade, addressOf("runs", { run: run.name }));
-    fill(this.#links, run.grade && grade, run.state !== "training" && playLink(run));
+    fill(this.#links, run.grade && grade, !this.#isTraining && playLink(run));
   }
 }
 

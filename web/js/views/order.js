@@ -24,7 +24,7 @@ export async function orderForm(api, onStart) {
   /** @param {GameFacts} facts */
   function drawSettings({ recipes }) {
     const fields = Object.entries(text.learn.settings).map(([key, label]) => {
-      const usual = recipes[order.recipe][key].replace(/^\[|\]$/g, "");
+      const usual = (recipes[order.recipe][key] ?? "").replace(/^\[|\]$/g, "");
       const input = textInput(order.settings[key] ?? usual);
       input.placeholder = usual;
       input.addEventListener("input", () => {

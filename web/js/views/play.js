@@ -1,15 +1,13 @@
 // A game between the user and a player, or between two players.
 
 import { addressOf, keepAddress, playerIn } from "../address.js";
-import { Refusal, latest } from "../api.js";
+import { Api, Refusal, latest } from "../api.js";
 import { BoardElement, pieceElement, sideName } from "../board.js";
 import { button, card, field, linkButton, remark, select, statusLine, tally } from "../controls.js";
 import { classes, div, fill, html } from "../dom.js";
 import { acting, attempt, tell } from "../notice.js";
 import * as pick from "../pickers.js";
 import { text } from "../text/index.js";
-
-/** @import { Api } from "../api.js" */
 
 /** A move is not shown sooner than this, so that the eye can follow it. */
 const PACE = { reply: 250, watching: 600 };
@@ -87,6 +85,7 @@ class Table {
 
   /** @param {AbortSignal} signal */
   constructor(signal) {
+    this.api = new Api(signal);
     this.fresh = latest(signal);
     const again = acting(() => this.#newGame());
     const actions = [button(text.play.newGame, again, "primary"), this.#undo, this.#hint];
@@ -110,7 +109,7 @@ class Table {
    * @param {boolean} afresh whether to give up the game in progress
    */
   async open(game, afresh) {
-    const roster = await pick.rosterOf(this.fresh(), game);
+    const roster = await pick.rosterOf(this.api, game);
     match.game = roster.facts.game;
     match.players = match.players.map((one) => (isUser(one) ? one : pick.fitting(roster, one)));
     this.#adviser = pick.fitting(roster, { level: pick.SEARCH_LEVEL });
@@ -161,6 +160,7 @@ class Table {
   /** @param {string[]} moves */
   #goTo(moves) {
     match.moves = moves;
+    this.#hint.disabled = true;
     return attempt(() => this.#goOn());
   }
 

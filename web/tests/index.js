@@ -1,0 +1,6 @@
+// One process for every view, so that the server and the browser start once.
+
+import "./play.js";
+import "./think.js";
+import "./learn.js";
+import "./review.js";
