@@ -14,6 +14,7 @@ mod milestone;
 mod records;
 mod review;
 mod rules;
+mod speed;
 mod study;
 mod train;
 mod training;
@@ -54,6 +55,7 @@ trait Table:
     + inspect::Inspections
     + matches::Matches
     + review::Reviews
+    + speed::Workloads
     + study::Studies
     + train::Lessons
     + Send

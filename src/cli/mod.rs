@@ -13,6 +13,7 @@ mod serve;
 mod solve;
 mod terminal;
 mod train;
+mod workload;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -60,6 +61,7 @@ enum Command {
     Review(review::ReviewCommand),
     #[cfg(feature = "serve")]
     Serve(serve::Serve),
+    Workload(workload::Workload),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  afterstate completions bash > ~/.local/share/bash-completion/completions/afterstate"
@@ -166,6 +168,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Review(command) => command.run(&context),
         #[cfg(feature = "serve")]
         Command::Serve(command) => command.run(&context),
+        Command::Workload(command) => command.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "afterstate", &mut script);
