@@ -120,6 +120,7 @@ export class BoardElement {
     // Until the next board is shown, a second press would be a move on the wrong one.
     const { onMove, ...rest } = this.#showing;
     this.#showing = rest;
+    this.#cells.forEach((element) => element.classList.remove("legal"));
     onMove?.(whole.move);
   }
 

@@ -67,7 +67,7 @@ function arrow(spots, { chosen }) {
  */
 function chip(spots, label) {
   const [to, from = to] = spots.toReversed();
-  const { x, y } = between(from, to, 0.44);
+  const { x, y } = between(from, to, 0.5);
   const look = classes("chip", label.value < 0 ? "bad" : "good", label.chosen && "chosen");
   const truth = label.truth && html("small", {}, text.outcomes[label.truth]);
   return styled(div(look, label.text, truth), { x, y, strength: Math.abs(label.value) });

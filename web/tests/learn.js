@@ -33,11 +33,12 @@ inTab("train, go back through the run, and play the result", { at: "#/learn" }, 
   assert.notDeepEqual(await scores(), learnt);
 
   const name = new URLSearchParams(page.url().split("?")[1]).get("run");
-  const asked = page.waitForRequest("**/move");
   await follow(page, "Play this model");
+  await choose(page, "Level", "2 · Casual");
+  const asked = page.waitForRequest("**/move");
   await choose(page, "Who begins", "The opponent");
   await see(page, "It played");
-  assert.equal((await asked).postDataJSON().player.run, name);
+  assert.deepEqual((await asked).postDataJSON().player, { run: name, level: 2 });
 });
 
 inTab("a training stops and resumes", { at: "#/learn", ...PHONE }, async (page) => {

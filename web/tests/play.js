@@ -15,15 +15,11 @@ const hurry = (page) =>
   });
 
 /** Presses the first playable cell until the game is over. */
-async function playOut(page) {
-  const over = page.locator(".status", { hasText: /win|draw/ });
-  const playable = page.locator(".cell.legal").first();
-  for (;;) {
-    await over.or(playable).first().waitFor();
-    if (await over.count()) return;
-    await playable.dispatchEvent("click");
-  }
-}
+const playOut = (page) =>
+  page.waitForFunction(() => {
+    document.querySelector(".cell.legal")?.click();
+    return /win|draw/.test(document.querySelector(".status").textContent);
+  });
 
 inTab("tic-tac-toe by keyboard, with undo, a hint and a score", { at: "#/play" }, async (page) => {
   await hurry(page);
@@ -53,9 +49,8 @@ inTab("tic-tac-toe by keyboard, with undo, a hint and a score", { at: "#/play" }
   assert.deepEqual(await tally(page), [wins, draws, losses]);
 });
 
-inTab("Connect Four by touch", { at: "#/play?game=connect4", ...PHONE }, async (page) => {
+inTab("Connect Four by touch", { at: "#/play?game=connect4&name=hard", ...PHONE }, async (page) => {
   await hurry(page);
-  await choose(page, "Level", "1 · Beginner");
   await choose(page, "Who begins", "The player");
   await showing(page, "start");
   await see(page, /^Your move$/);
