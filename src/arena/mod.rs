@@ -11,6 +11,7 @@ mod grade;
 mod inspect;
 mod matches;
 mod milestone;
+mod openings;
 mod records;
 mod review;
 mod rules;
