@@ -307,7 +307,8 @@ fn trainings_are_few_and_stop_and_resume() {
 fn a_run_keeps_its_earlier_networks() {
     let server = Server::start(&[]);
     let run = server.finished_run();
-    assert_eq!(run["moments"], json!([0, 100]));
+    let points = Vec::from_iter(run["curve"].as_array().unwrap().iter().map(|one| &one["games"]));
+    assert_eq!(run["moments"], json!(points));
     let scores = |moment: Value| {
         let player = json!({ "run": run["name"], "moment": moment });
         server.post("analyze", &json!({ "game": "tictactoe", "player": player }))
