@@ -2,6 +2,7 @@
 
 mod analyze;
 mod compare;
+mod export;
 mod grade;
 mod matches;
 mod moves;
@@ -64,6 +65,7 @@ enum Command {
     Review(review::ReviewCommand),
     #[cfg(feature = "serve")]
     Serve(serve::Serve),
+    Export(export::Export),
     Workload(workload::Workload),
     /// Print a completion script for a shell
     #[command(
@@ -174,6 +176,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Review(command) => command.run(&context),
         #[cfg(feature = "serve")]
         Command::Serve(command) => command.run(&context),
+        Command::Export(command) => command.run(&context),
         Command::Workload(command) => command.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
