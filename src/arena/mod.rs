@@ -11,11 +11,13 @@ mod encode;
 mod grade;
 mod inspect;
 mod matches;
+mod milestone;
 mod openings;
 mod records;
 mod review;
 mod rules;
 mod speed;
+mod study;
 mod train;
 mod training;
 mod yardstick;
@@ -35,6 +37,7 @@ pub use compare::{Comparison, ComparisonRow};
 pub use grade::{Grade, Mistake};
 pub use inspect::{Analysis, MoveScore, Solution};
 pub(crate) use matches::MatchPlan;
+pub(crate) use milestone::Milestone;
 pub(crate) use review::{Note, Review};
 pub use train::Run;
 
@@ -56,6 +59,7 @@ trait Table:
     + matches::Matches
     + review::Reviews
     + speed::Workloads
+    + study::Studies
     + train::Lessons
     + Send
     + Sync

@@ -9,6 +9,8 @@ mod moves;
 mod play;
 mod positions;
 mod review;
+#[cfg(feature = "serve")]
+mod serve;
 mod solve;
 mod terminal;
 mod train;
@@ -61,6 +63,8 @@ enum Command {
     Match(matches::Match),
     Compare(compare::Compare),
     Review(review::ReviewCommand),
+    #[cfg(feature = "serve")]
+    Serve(serve::Serve),
     Export(export::Export),
     Workload(workload::Workload),
     /// Print a completion script for a shell
@@ -170,6 +174,8 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Match(command) => command.run(&context),
         Command::Compare(command) => command.run(&context),
         Command::Review(command) => command.run(&context),
+        #[cfg(feature = "serve")]
+        Command::Serve(command) => command.run(&context),
         Command::Export(command) => command.run(&context),
         Command::Workload(command) => command.run(&context),
         Command::Completions { shell } => {
