@@ -18,6 +18,12 @@ const PLY: f32 = 1.0 / 1024.0;
 const WIN: f32 = 1.25;
 const BEYOND: f32 = 2.0;
 const NODES_BETWEEN_CHECKS: u64 = 64;
+/// A selective search takes plies off a move for the square root of its place in the order, and for
+/// how far its value is guessed to fall short.
+const PLIES_FOR_LATENESS: f32 = 0.6;
+const PLIES_FOR_SHORTFALL: f32 = 14.0;
+/// A refuted move has only an upper bound, and is guessed to lie this far below it.
+const REFUTED_BY: f32 = 0.1;
 
 pub(crate) struct Search<G: Game, E> {
     evaluator: E,
@@ -215,7 +221,10 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
     /// The plies to take off the move at `index`, which is guessed to be `shortfall` too weak.
     fn reduction(&self, index: usize, shortfall: f32) -> u32 {
         match self.selective {
-            true => (tune(0) * (index as f32).sqrt() + tune(1) * shortfall.clamp(0.0, 1.0)) as u32,
+            true => {
+                (PLIES_FOR_LATENESS * (index as f32).sqrt()
+                    + PLIES_FOR_SHORTFALL * shortfall.clamp(0.0, 1.0)) as u32
+            }
             false => 0,
         }
     }
@@ -332,7 +341,7 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
             let played = self.search.stack[index].0;
             self.search.stack[index].1 =
                 match self.search.table.get(fingerprint(self.game.after(position, played))) {
-                    Some(entry) if entry.bound == Bound::AtLeast => -entry.value - tune(2),
+                    Some(entry) if entry.bound == Bound::AtLeast => -entry.value - REFUTED_BY,
                     Some(entry) => -entry.value,
                     None => self.try_move(played, 0, -BEYOND, BEYOND)?,
                 };
@@ -342,17 +351,6 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
         self.search.stack[first..].sort_by(|a, b| b.1.total_cmp(&a.1));
         Some(())
     }
-}
-
-fn tune(i: usize) -> f32 {
-    static T: std::sync::OnceLock<Vec<f32>> = std::sync::OnceLock::new();
-    T.get_or_init(|| {
-        std::env::var("TUNE")
-            .unwrap_or("1,4,0.1".into())
-            .split(',')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    })[i]
 }
 
 fn proved(verdict: Verdict, ply: usize) -> f32 {
