@@ -39,3 +39,19 @@ fn every_kept_run_opens_and_resumes() {
         assert!(sandbox.text(&format!("{name}/games.csv")).starts_with(&log));
     }
 }
+
+/// A change to a game's inputs, or to their order, would make every saved model play nonsense.
+#[test]
+fn every_kept_model_gives_the_scores_that_it_gave() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/models");
+    let models = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let models = Vec::from_iter(models.filter(|path| path.extension().unwrap() == "safetensors"));
+    assert!(!models.is_empty());
+    for model in models {
+        let kept: Value =
+            serde_json::from_slice(&fs::read(model.with_extension("json")).unwrap()).unwrap();
+        let line =
+            format!("analyze '{}' '{}'", model.display(), kept["position"].as_str().unwrap());
+        assert_eq!(Sandbox::new().object(&line)["moves"], kept["moves"], "{}", model.display());
+    }
+}

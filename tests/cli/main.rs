@@ -11,6 +11,7 @@ mod play;
 mod positions;
 mod repeat;
 mod sandbox;
+mod strength;
 #[cfg(unix)]
 mod survival;
 mod train;
