@@ -1,7 +1,7 @@
 //! Seeded randomness that is the same on every machine.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::{SeedableRng, TryRng};
 
 pub(crate) struct Random(Xoshiro256PlusPlus);
 
@@ -26,7 +26,9 @@ impl Random {
 
     #[inline(always)]
     pub(crate) fn bits(&mut self) -> u64 {
-        self.0.next_u64()
+        // Unlike `next_u64`, this is inlined.
+        let Ok(bits) = self.0.try_next_u64();
+        bits
     }
 
     /// A whole number from 0 to `count - 1`.

@@ -32,6 +32,16 @@ pub(super) trait Lanes: Copy {
     /// Adds the upper half of the lanes to the lower half until one is left.
     fn sum(self, a: Self::Vector) -> f32;
 
+    /// Each even lane twice, and each odd lane twice.
+    #[inline(always)]
+    fn unzip_pairs(self, a: Self::Vector) -> [Self::Vector; 2] {
+        let Block(a) = self.store(a);
+        [
+            self.load(&Block(from_fn(|lane| a[lane & !1]))),
+            self.load(&Block(from_fn(|lane| a[lane | 1]))),
+        ]
+    }
+
     /// The [`Lanes::sum`] of each vector.
     #[inline(always)]
     fn sums(self, vectors: [Self::Vector; LANES]) -> Self::Vector {

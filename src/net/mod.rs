@@ -3,6 +3,7 @@
 // A kernel indexes several rows in step, and plain loops are sure to be inlined into vector code.
 #![allow(clippy::needless_range_loop)]
 
+mod abreast;
 mod backward;
 mod forward;
 mod lanes;
@@ -91,6 +92,14 @@ impl Network {
 
     /// Appends the score of each position in `inputs`.
     fn score(&self, scratch: &mut Scratch, inputs: &[u64], scores: &mut Vec<f32>) {
+        if self.shape == shape::CLASSIC {
+            return with_lanes!(self.instructions, |lanes| abreast::score(
+                lanes,
+                &self.weights,
+                inputs,
+                scores
+            ));
+        }
         with_lanes!(self.instructions, |lanes| with_shape!(self.shape, |shape| {
             let weights = &self.weights[..shape.blocks()];
             for words in inputs.chunks_exact(shape.words()) {

@@ -85,7 +85,7 @@ impl Shape {
         Ok(Self { input, output, depth: hidden.len(), sizes })
     }
 
-    pub(super) const fn of_two(input: Input, [inputs, first, second]: [usize; 3]) -> Self {
+    const fn of_two(input: Input, [inputs, first, second]: [usize; 3]) -> Self {
         Self { input, output: Output::Linear, depth: 2, sizes: [inputs, first, second, 0, 0] }
     }
 
@@ -139,12 +139,14 @@ impl Shape {
     }
 }
 
+pub(super) const CLASSIC: Shape = Shape::of_two(Input::Numbers, [9, 18, 9]);
+pub(super) const DEFAULT: Shape = Shape::of_two(Input::Bits, [18, 64, 32]);
+
 /// Compiles `$body` for any shape and again for each of tic-tac-toe's two, where constant sizes let
 /// the compiler unroll every loop. The code is the same, so the bits are too.
 macro_rules! with_shape {
     ($actual:expr, |$shape:ident| $body:expr) => {{
-        const CLASSIC: Shape = Shape::of_two(Input::Numbers, [9, 18, 9]);
-        const DEFAULT: Shape = Shape::of_two(Input::Bits, [18, 64, 32]);
+        use $crate::net::shape::{CLASSIC, DEFAULT};
         match $actual {
             CLASSIC => {
                 let $shape = &CLASSIC;

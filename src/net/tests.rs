@@ -191,3 +191,14 @@ fn tanh_is_within_a_millionth() {
         assert!((f64::from(forward::tanh(x)) - f64::from(x).tanh()).abs() < 1e-6, "{x}");
     }
 }
+
+#[test]
+fn a_score_does_not_depend_on_the_positions_beside_it() {
+    for shape in shapes() {
+        let mut random = random(9);
+        let (network, mut scores) = (Network::random(shape, 0.3, &mut random), Vec::new());
+        let positions: Vec<_> = (0..37).map(|_| example(&shape, &mut random).0).collect();
+        network.score(&mut Scratch::new(&shape), &positions.concat(), &mut scores);
+        assert_eq!(scores, Vec::from_iter(positions.iter().map(|words| score(&network, words))));
+    }
+}

@@ -7,7 +7,7 @@ use super::backward::{Gradients, Pass};
 use super::forward::{Dropout, Scratch, finish, first_sums};
 use super::lanes::{Block, Instructions, Lanes, with_lanes};
 use super::optimiser::{Adam, Descent, Optimiser, Total, flush_tiny};
-use super::shape::{Input, Shape, with_shape};
+use super::shape::{Shape, with_shape};
 use crate::random::Random;
 
 const STEPS_BETWEEN_FLUSHES: u64 = 32;

@@ -125,6 +125,11 @@ impl Lanes for V4 {
         Lanes::sum(*self, [self.avx512f._mm512_castps512_ps256(a), high])
     }
 
+    #[inline(always)]
+    fn unzip_pairs(self, a: __m512) -> [__m512; 2] {
+        [self.avx512f._mm512_moveldup_ps(a), self.avx512f._mm512_movehdup_ps(a)]
+    }
+
     /// Each round halves every vector and packs the halves of two into one.
     #[inline(always)]
     fn sums(self, mut vectors: [__m512; LANES]) -> __m512 {

@@ -1,0 +1,90 @@
+//! Scoring eight positions at once, with two lanes to each.
+//!
+//! The classic network's layers hardly fill a vector, and one position is a long chain of additions
+//! that wait for each other. With a move's afterstates abreast, nothing waits. A vector holds a pair
+//! of units for every position.
+
+use std::array::from_fn;
+
+use bytemuck::{cast, cast_slice};
+
+use super::lanes::{Block, LANES, Lanes};
+use super::shape::{CLASSIC, Layer};
+
+const POSITIONS: usize = LANES / 2;
+const PAIRS_IN_A_BLOCK: usize = LANES / 2;
+const INPUTS: usize = 9;
+const FIRST_PAIRS: usize = 9;
+const SECOND_PAIRS: usize = 5;
+
+/// Appends the score of each position in `inputs`, for a network of the [`CLASSIC`] shape.
+#[inline(always)]
+pub(super) fn score<L: Lanes>(lanes: L, weights: &[Block], inputs: &[u64], scores: &mut Vec<f32>) {
+    let (pairs, output) = (cast_slice::<_, u64>(&weights[..CLASSIC.blocks()]), CLASSIC.layer(2));
+    for positions in inputs.as_chunks::<2>().0.chunks(POSITIONS) {
+        let mut boards = [[0; 2]; POSITIONS];
+        for (board, [ones, twos]) in boards.iter_mut().zip(positions) {
+            *board = [(ones | twos << (INPUTS + 1)) as i32; 2];
+        }
+        let boards: [i32; LANES] = cast(boards);
+
+        let mut first: [_; FIRST_PAIRS] = biases(lanes, pairs, CLASSIC.layer(0));
+        for cell in 0..INPUTS {
+            let value = |board: i32| board >> cell & 1 | board >> (cell + INPUTS) & 2;
+            let values = lanes.load(&Block(from_fn(|lane| value(boards[lane]) as f32)));
+            add_row(lanes, pairs, CLASSIC.layer(0), cell, values, &mut first);
+        }
+
+        let mut second: [_; SECOND_PAIRS] = biases(lanes, pairs, CLASSIC.layer(1));
+        for pair in 0..FIRST_PAIRS {
+            let [even, odd] = lanes.unzip_pairs(lanes.relu(first[pair]));
+            add_row(lanes, pairs, CLASSIC.layer(1), 2 * pair, even, &mut second);
+            add_row(lanes, pairs, CLASSIC.layer(1), 2 * pair + 1, odd, &mut second);
+        }
+
+        let mut sum = repeat::<L>(pairs[output.rows * PAIRS_IN_A_BLOCK]);
+        for pair in 0..SECOND_PAIRS {
+            let weights = repeat::<L>(pairs[output.biases * PAIRS_IN_A_BLOCK + pair]);
+            sum = lanes.add(sum, lanes.mul(weights, lanes.relu(second[pair])));
+        }
+        let Block(halves) = lanes.store(sum);
+        // Copying all eight is one store, where copying only some is a call.
+        let filled = scores.len() + positions.len();
+        scores.extend(from_fn::<_, POSITIONS, _>(|nth| halves[2 * nth] + halves[2 * nth + 1]));
+        scores.truncate(filled);
+    }
+}
+
+/// Two floats, once for each position.
+#[inline(always)]
+fn repeat<L: Lanes>(pair: u64) -> L::Vector {
+    cast([pair; POSITIONS])
+}
+
+#[inline(always)]
+fn biases<L: Lanes, const PAIRS: usize>(
+    lanes: L,
+    pairs: &[u64],
+    layer: Layer,
+) -> [L::Vector; PAIRS] {
+    let mut sums = [lanes.splat(0.0); PAIRS];
+    for pair in 0..PAIRS {
+        sums[pair] = repeat::<L>(pairs[layer.biases * PAIRS_IN_A_BLOCK + pair]);
+    }
+    sums
+}
+
+#[inline(always)]
+fn add_row<L: Lanes>(
+    lanes: L,
+    pairs: &[u64],
+    layer: Layer,
+    input: usize,
+    values: L::Vector,
+    sums: &mut [L::Vector],
+) {
+    let row = &pairs[(layer.rows + input * layer.width) * PAIRS_IN_A_BLOCK..][..sums.len()];
+    for pair in 0..sums.len() {
+        sums[pair] = lanes.add(sums[pair], lanes.mul(values, repeat::<L>(row[pair])));
+    }
+}
