@@ -19,8 +19,8 @@ from typing import Any
 
 from harness import Measured, heading, row, run, spread
 
-SEEDS = range(1001, 1021)
-CLASSIC_SEEDS = range(1001, 1031)
+SEEDS = range(2001, 2021)
+CLASSIC_SEEDS = range(2001, 2031)
 GAMES_BETWEEN_CHECKS = 10_000
 # Multiplications and additions of the 9-18-9-1 network, without padding.
 WEIGHTS = 9 * 18 + 18 * 9 + 9

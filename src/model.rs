@@ -111,6 +111,10 @@ impl Encoder {
 /// Scores an afterstate for the side that just moved: about 1 for a win and −1 for a loss.
 pub(crate) trait Evaluator<G: Game>: Send {
     fn score(&mut self, game: &G, afterstate: G::Position) -> f32;
+
+    fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
+        afterstates.iter().map(|&afterstate| self.score(game, afterstate)).collect()
+    }
 }
 
 impl<G: Game, F: FnMut(G::Position) -> f32 + Send> Evaluator<G> for F {
@@ -143,5 +147,13 @@ impl<G: Game> Evaluator<G> for ModelEvaluator {
         self.inputs.clear();
         self.encoder.encode(game, afterstate, &mut self.inputs);
         self.scorer.score(game.turn(afterstate) as usize, &self.inputs)
+    }
+
+    fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
+        self.inputs.clear();
+        afterstates
+            .iter()
+            .for_each(|&afterstate| self.encoder.encode(game, afterstate, &mut self.inputs));
+        self.scorer.score_afresh(&self.inputs).to_vec()
     }
 }

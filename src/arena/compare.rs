@@ -82,13 +82,16 @@ impl Arena {
             }
         }
 
+        // The runs that look longest go first, so that no thread is left alone with one at the end.
+        let mut order = Vec::from_iter(0..recipes.len() * seeds);
+        order.sort_by_key(|index| std::cmp::Reverse(recipes[index % recipes.len()].1.rough_cost()));
         let alone = Arena { job: self.job.part(), ..self.clone() };
         let runs = self.job.map_counting(
             "runs",
-            recipes.len() * seeds,
+            order.len(),
             || (),
-            |(), index| {
-                let (recipe, path) = plan(index);
+            |(), nth| {
+                let (recipe, path) = plan(order[nth]);
                 match Run::load(&path) {
                     Some(run) => Ok(run),
                     None if RunFolder::holds_run(&path) => alone.resume(&path, None),
@@ -96,7 +99,10 @@ impl Arena {
                 }
             },
         )?;
-        let runs_of = |index| runs.iter().skip(index).step_by(recipes.len()).cloned().collect();
+        let runs_of = |recipe| {
+            let own = order.iter().zip(&runs).filter(|(index, _)| *index % recipes.len() == recipe);
+            own.map(|(_, run)| run.clone()).collect()
+        };
         let comparison = Comparison::new(
             recipes
                 .iter()

@@ -124,8 +124,7 @@ impl<G: Game> Examiner<G> {
     /// What [`Examiner::ask`] gives for a blind move selector, with each position scored only once.
     pub(crate) fn select(&self, game: &G, evaluator: &mut impl Evaluator<G>) -> Policy {
         let tree = &self.tree;
-        let scores: Vec<_> =
-            tree.positions.iter().map(|&position| evaluator.score(game, position)).collect();
+        let scores = evaluator.score_all(game, &tree.positions);
         let by_move: Vec<_> = tree.targets.iter().map(|&target| scores[target as usize]).collect();
         let mut policy = vec![false; by_move.len()];
         for moves in tree.open_positions().map(|position| tree.moves(position)) {

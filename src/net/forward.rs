@@ -38,17 +38,16 @@ impl Dropout<'_> {
         1.0 / (1.0 - self.rate)
     }
 
-    /// A bit for each of `units` units, set if it stays.
+    /// A bit for each of `units` units, set if it stays. Each takes 16 random bits.
     #[inline(always)]
-    fn survivors(&mut self, units: usize) -> u16 {
-        let threshold = (f64::from(self.rate) * 4_294_967_296.0) as u32;
-        let mut kept = 0;
-        for pair in 0..units.min(LANES).div_ceil(2) {
-            let bits = self.random.bits();
-            let (first, second) = (bits as u32 >= threshold, (bits >> 32) as u32 >= threshold);
-            kept |= (u16::from(first) | u16::from(second) << 1) << (2 * pair);
+    fn survivors<L: Lanes>(&mut self, lanes: L, units: usize) -> u16 {
+        let mut bits = [0; LANES / 4];
+        for word in 0..units.min(LANES).div_ceil(4) {
+            bits[word] = self.random.bits();
         }
-        kept
+        let draws: [u16; LANES] = bytemuck::cast(bits);
+        let draws = lanes.load(&Block(std::array::from_fn(|lane| f32::from(draws[lane]))));
+        lanes.positives(lanes.sub(draws, lanes.splat(self.rate * 65_536.0 - 0.5)))
     }
 }
 
@@ -268,7 +267,7 @@ fn activate<L: Lanes>(
     for (index, block) in sums.iter_mut().enumerate() {
         let mut units = lanes.relu(lanes.load(block));
         if let Some(dropout) = dropout {
-            let survivors = dropout.survivors(layer.units - index * LANES);
+            let survivors = dropout.survivors(lanes, layer.units - index * LANES);
             units = lanes.keep(survivors, lanes.mul(units, lanes.splat(dropout.scale())));
         }
         *block = lanes.store(units);

@@ -78,14 +78,19 @@ impl Scorer {
         }
     }
 
+    /// The score of each position in `inputs`.
+    pub(crate) fn score_afresh(&mut self, inputs: &[u64]) -> &[f32] {
+        self.scores.clear();
+        self.frozen.network.score(&mut self.scratch, inputs, &mut self.scores);
+        &self.scores
+    }
+
     /// Inputs describe a position from one side, so only positions of the same `side` are alike.
     pub(crate) fn score(&mut self, side: usize, words: &[u64]) -> f32 {
-        let (network, scratch) = (&*self.frozen.network, &mut self.scratch);
         if !self.frozen.sums_are_exact {
-            self.scores.clear();
-            network.score(scratch, words, &mut self.scores);
-            return self.scores[0];
+            return self.score_afresh(words)[0];
         }
+        let (network, scratch) = (&*self.frozen.network, &mut self.scratch);
         let (last_words, sums) = &mut self.last[side];
         with_lanes!(network.instructions, |lanes| {
             let mut changes = 0;

@@ -193,6 +193,11 @@ impl Recipe {
             .map(|(own, _)| own.0)
     }
 
+    /// Grows with the time that a run takes.
+    pub(crate) fn rough_cost(&self) -> u64 {
+        self.games * self.layers.iter().sum::<usize>() as u64
+    }
+
     pub(crate) fn length(&self) -> Length {
         self.time.map_or(Length::Games(self.games), Length::Time)
     }
