@@ -84,13 +84,32 @@ impl Encoder {
         Ok((self.encoding.input(), count))
     }
 
+    /// [`Encoder::encode`] for each afterstate. The classic encoding gets a loop with no branch in it.
+    #[inline(always)]
+    pub(crate) fn encode_all<G: Game>(
+        self,
+        game: &G,
+        afterstates: impl Iterator<Item = G::Position>,
+        inputs: &mut Vec<u64>,
+    ) {
+        match self {
+            Self { encoding: Encoding::Numbers, canonical: false } => {
+                inputs.extend(
+                    afterstates
+                        .flat_map(|afterstate| numbers(game.cells(), game.marks(afterstate))),
+                );
+            }
+            _ => afterstates.for_each(|afterstate| self.encode(game, afterstate, inputs)),
+        }
+    }
+
     /// Appends the inputs to `inputs`.
     #[inline(always)]
     pub(crate) fn encode<G: Game>(self, game: &G, afterstate: G::Position, inputs: &mut Vec<u64>) {
         let seen = if self.canonical { game.canonical(afterstate) } else { afterstate };
         let (cells, [own, other]) = (game.cells(), game.marks(seen));
         match self.encoding {
-            Encoding::Numbers => inputs.extend([own, !(own | other) & u64::MAX >> (64 - cells)]),
+            Encoding::Numbers => inputs.extend(numbers(cells, [own, other])),
             Encoding::Planes if cells <= 32 => inputs.push(own | other << cells),
             Encoding::Planes => {
                 let mut words = [0; 2];
@@ -106,6 +125,12 @@ impl Encoder {
             }
         }
     }
+}
+
+/// The cells that are 1, and the cells that are 2.
+#[inline(always)]
+fn numbers(cells: usize, [own, other]: [u64; 2]) -> [u64; 2] {
+    [own, !(own | other) & u64::MAX >> (64 - cells)]
 }
 
 /// Scores an afterstate for the side that just moved: about 1 for a win and −1 for a loss.
@@ -151,9 +176,7 @@ impl<G: Game> Evaluator<G> for ModelEvaluator {
 
     fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
         self.inputs.clear();
-        afterstates
-            .iter()
-            .for_each(|&afterstate| self.encoder.encode(game, afterstate, &mut self.inputs));
+        self.encoder.encode_all(game, afterstates.iter().copied(), &mut self.inputs);
         self.scorer.score_afresh(&self.inputs).to_vec()
     }
 }

@@ -63,10 +63,9 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
         moves.clear();
         self.inputs.clear();
         self.scores.clear();
-        game.moves(position, |m| {
-            moves.push(m);
-            self.encoder.encode(game, game.after(position, m), &mut self.inputs);
-        });
+        game.moves(position, |m| moves.push(m));
+        let afterstates = moves.iter().map(|&m| game.after(position, m));
+        self.encoder.encode_all(game, afterstates, &mut self.inputs);
         self.trainer.score(&self.inputs, &mut self.scores);
         &self.scores
     }

@@ -5,7 +5,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::forward::{Scratch, input_value, list_firing, list_inputs, products};
+use super::forward::{Scratch, input_values, list_firing, list_inputs, products};
 use super::lanes::{Block, LANES, Lanes};
 use super::shape::{Input, Layer, Shape};
 
@@ -123,9 +123,17 @@ impl<G: Gradients> Pass<'_, G> {
         let (own, row) =
             (&self.deltas[..layer.width], |input: usize| layer.rows + input * layer.width);
         if G::EVERY_ROW || self.shape.input == Input::Numbers {
-            for input in 0..layer.inputs {
-                let value = input_value(self.shape.input, self.words, input);
-                self.gradients.take(lanes, self.weights, row(input), value, own);
+            for block in 0..layer.inputs.div_ceil(LANES) {
+                let Block(values) = input_values(lanes, self.shape.input, self.words, block);
+                for lane in 0..LANES.min(layer.inputs - block * LANES) {
+                    self.gradients.take(
+                        lanes,
+                        self.weights,
+                        row(block * LANES + lane),
+                        values[lane],
+                        own,
+                    );
+                }
             }
         } else {
             for &input in list_inputs(lanes, self.words, &mut self.scratch.list) {

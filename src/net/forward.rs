@@ -153,14 +153,15 @@ pub(super) fn list_firing<'a, L: Lanes>(
     &list[..length]
 }
 
-/// The value of one input.
+/// One block of the inputs, as numbers.
 #[inline(always)]
-pub(super) fn input_value(input: Input, words: &[u64], index: usize) -> f32 {
-    const VALUES: [f32; 4] = [0.0, 1.0, 2.0, 3.0];
-    VALUES[match input {
-        Input::Bits => words[index / 64] >> (index % 64) & 1,
-        Input::Numbers => words[0] >> index & 1 | (words[1] >> index & 1) << 1,
-    } as usize]
+pub(super) fn input_values<L: Lanes>(lanes: L, input: Input, words: &[u64], block: usize) -> Block {
+    let bits = |word: usize| (words[word] >> (block * LANES % 64)) as u16;
+    let ones = lanes.keep(bits(block * LANES / 64), lanes.splat(1.0));
+    lanes.store(match input {
+        Input::Bits => ones,
+        Input::Numbers => lanes.add(ones, lanes.keep(bits(1), lanes.splat(2.0))),
+    })
 }
 
 #[inline(always)]
@@ -184,10 +185,8 @@ pub(super) fn first_sums<L: Lanes>(
     match shape.input {
         Input::Numbers => {
             let mut values = [Block::default(); 64 / LANES];
-            for (part, block) in values.iter_mut().enumerate().take(layer.inputs.div_ceil(LANES)) {
-                let ones = lanes.keep((words[0] >> (part * LANES)) as u16, lanes.splat(1.0));
-                let twos = lanes.keep((words[1] >> (part * LANES)) as u16, lanes.splat(2.0));
-                *block = lanes.store(lanes.add(ones, twos));
+            for block in 0..layer.inputs.div_ceil(LANES) {
+                values[block] = input_values(lanes, Input::Numbers, words, block);
             }
             let values = &cast_slice::<_, f32>(&values)[..layer.inputs];
             add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
