@@ -38,12 +38,10 @@ def rate_of(play_batch: Callable[[], object]) -> float:
 
 
 def openspiel_rate(name: str) -> float:
-    """The whole batch is played in C++."""
-    start, rollouts = (
-        pyspiel.load_game(name).new_initial_state(),
-        pyspiel.RandomRolloutEvaluator(BATCH, 1),
-    )
-    return rate_of(lambda: rollouts.evaluate(start))
+    """A search of one simulation plays the whole batch in C++."""
+    game, rollouts = pyspiel.load_game(name), pyspiel.RandomRolloutEvaluator(BATCH, 1)
+    bot = pyspiel.MCTSBot(game, rollouts, 2.0, 1, 1000, False, 1, False)
+    return rate_of(lambda: bot.mcts_search(game.new_initial_state()))
 
 
 def pgx_rate(name: str) -> float:
