@@ -34,7 +34,7 @@ class Client:
         self.errors: list[str] = []
         self.games = 0
 
-    def call(self, route: str, body: object = None) -> Any:
+    def call(self, route: str, body: object = None) -> Any:  # noqa: ANN401 - it is JSON
         method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
         began = time.perf_counter()
         self.connection.request(method, f"/api/v1/{route}", data)
