@@ -1,9 +1,9 @@
-//! Players by name: `hard`, `trained@nodes=20000`, `runs/first`.
+//! Agents: a player of any game, made from a name, a model or a function.
 
 use std::any::Any;
-use std::path::Path;
 use std::sync::Arc;
 
+use super::spec::{Kind, Spec, Strength};
 use super::{Arena, Board, Rules};
 use crate::error::{Error, Result, quote, refuse};
 use crate::game::{Game, legal_moves};
@@ -12,19 +12,7 @@ use crate::players::{
     Budget, ByRule, Careless, Maker, Mcts, Opinion, Perfect, Player, Rule, Search, Selector,
     Thoughts, Turn,
 };
-use crate::text::{read_count, read_duration, suggestion, tidy};
-
-const NAMES: [&str; 7] = ["easy", "random", "hard", "perfect", "mcts", "material", "trained"];
-const MOST_NODES: u64 = 2_000_000_000;
-
-/// From the weakest: each level's name, its search, and the share of its moves that are random.
-pub(crate) const LEVELS: [(&str, Option<Budget>, f64); 5] = [
-    ("beginner", None, 0.5),
-    ("casual", None, 0.15),
-    ("club", None, 0.0),
-    ("expert", Some(Budget::Nodes(5_000)), 0.0),
-    ("full", Some(Budget::Nodes(500_000)), 0.0),
-];
+use crate::text::tidy;
 
 /// Anything that chooses moves: a model, a baseline, the solver, or a function of your own.
 pub struct Agent {
@@ -126,84 +114,6 @@ impl Arena {
     }
 }
 
-pub(super) struct Spec {
-    name: String,
-    kind: Kind,
-    strength: Strength,
-}
-
-enum Kind {
-    Named(&'static str),
-    Model(Model),
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Strength {
-    budget: Option<Budget>,
-    /// An index into [`LEVELS`].
-    level: Option<usize>,
-}
-
-impl Spec {
-    pub(super) fn read(text: &str) -> Result<Self> {
-        let (who, strength) = match text.rsplit_once(['@', '＠']) {
-            Some((who, search)) if !Path::new(text).exists() => (who, Some(search)),
-            _ => (text, None),
-        };
-        let tidied = tidy(who)?.to_lowercase();
-        let kind = match NAMES.into_iter().find(|name| *name == tidied) {
-            Some(name) => Kind::Named(name),
-            None if Path::new(who).exists() => Kind::Model(Model::load(who)?),
-            None if who.contains('@') && who.contains('=') => {
-                refuse!("{} sets two searches; keep one", quote(text))
-            }
-            None => refuse!(
-                "{} is not a player, and no such file or folder exists: choose {}, a run folder or a .safetensors model{}",
-                quote(who),
-                NAMES.join(", "),
-                if who.contains(['/', '.']) { String::new() } else { suggestion(who, NAMES) }
-            ),
-        };
-        let strength =
-            strength.map(Strength::read).transpose().map_err(|error| error.at(quote(text)))?;
-        Ok(Self { name: text.into(), kind, strength: strength.unwrap_or_default() })
-    }
-}
-
-impl Strength {
-    fn read(text: &str) -> Result<Self> {
-        let text = tidy(text)?.to_lowercase();
-        let (key, value) =
-            text.split_once('=').map_or((&text[..], ""), |(key, value)| (key.trim(), value.trim()));
-        let count = |most: u64| match read_count(value)? {
-            count if (1..=most).contains(&count) => Ok(count),
-            count => refuse!("`{key}` must be from 1 to {most}, not {count}"),
-        };
-        let budget = match key {
-            "depth" => Budget::Depth(count(Budget::DEEPEST.into())? as u32),
-            "nodes" => Budget::Nodes(count(MOST_NODES)?),
-            "time" => Budget::Time(read_duration(value)?),
-            "level" => {
-                let is_named =
-                    |&level: &usize| LEVELS[level].0 == value || (level + 1).to_string() == value;
-                let Some(level) = (0..LEVELS.len()).find(is_named) else {
-                    refuse!(
-                        "a level is 1 to {}, or one of {}",
-                        LEVELS.len(),
-                        LEVELS.map(|level| level.0).join(", ")
-                    );
-                };
-                return Ok(Self { budget: LEVELS[level].1, level: Some(level) });
-            }
-            _ => refuse!(
-                "{} is not a search; write @depth=6, @nodes=20000, @time=100ms or @level=3",
-                quote(&text)
-            ),
-        };
-        Ok(Self { budget: Some(budget), level: None })
-    }
-}
-
 pub(super) trait Agents {
     fn agent(&self, spec: &Spec) -> Result<Agent>;
     fn function_agent(&self, name: &str, choose: Function) -> Agent;
@@ -282,8 +192,8 @@ impl<G: Game> Rules<G> {
             Some(budget) => maker(move || Search::new(ModelEvaluator::new(&model), budget)),
             None => self.selector(model),
         };
-        Ok(match strength.level.map(|level| LEVELS[level].2) {
-            Some(share) if share > 0.0 => maker(move || Careless { player: careful(), share }),
+        Ok(match strength.carelessness() {
+            share if share > 0.0 => maker(move || Careless { player: careful(), share }),
             _ => careful,
         })
     }

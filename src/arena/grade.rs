@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::agent::{Agents, Spec};
+use super::agent::Agents;
 use super::matches::{MatchPlan, Matches};
+use super::spec::Spec;
 use super::{Agent, Arena, Rules};
-use crate::error::{Error, Result, quote, refuse};
-use crate::game::{Game, History, Side, Verdict, legal_moves};
+use crate::error::{Error, Result};
+use crate::game::{Game, History, Side};
 use crate::job::Job;
 use crate::judge::{
-    Against, Labelled, MatchResult, Slip, draw_sample, label, mistakes_on, proportion_interval,
+    Against, Labelled, MatchResult, Slip, draw_sample, mistakes_on, proportion_interval,
 };
-use crate::text::{entries_in, read_file};
+use crate::text::read_file;
 
 const SAMPLE: usize = 1000;
 const WORST_KEPT: usize = 10;
@@ -81,9 +82,6 @@ pub(super) trait Grades {
     fn grade_positions(&self, agent: &Agent, text: &str, job: &Job) -> Result<Grade>;
 }
 
-/// A line of a positions file: its position, and the verdict of each move if the line gives them.
-type Line<G> = (History<G>, Option<Vec<(<G as Game>::Move, Verdict)>>);
-
 impl<G: Game> Grades for Arc<Rules<G>> {
     fn grade(&self, agent: &Agent, job: &Job) -> Result<Grade> {
         let (game, player) = (&*self.game, agent.maker(self)?);
@@ -116,39 +114,8 @@ impl<G: Game> Grades for Arc<Rules<G>> {
     }
 
     fn grade_positions(&self, agent: &Agent, text: &str, job: &Job) -> Result<Grade> {
-        let mut lines = Vec::new();
-        for (number, entry) in entries_in(text) {
-            let line = entry.and_then(|entry| self.read_line(&entry));
-            lines.push((number, line.map_err(|error| error.at(format!("line {number}")))?));
-        }
-        let listed = lines.len();
-        lines.retain(|(_, (history, _))| self.game.outcome(history.position()).is_none());
-        if lines.is_empty() {
-            refuse!("there is no open position to grade; write one a line");
-        } else if lines.len() < listed {
-            job.warn(format!(
-                "{} of the {listed} positions are finished games, and are left out",
-                listed - lines.len()
-            ));
-        }
-
-        let quiet = job.part();
-        let labelled = job.map_counting(
-            "solving",
-            lines.len(),
-            || self.solver_maker().map(|new| new()),
-            |solver, index| {
-                let (number, (history, verdicts)) = &lines[index];
-                let position = history.position();
-                let labelled = match (verdicts.clone(), solver) {
-                    (Some(verdicts), _) => Ok(Labelled { position, verdicts }),
-                    (None, Ok(solver)) => label(&*self.game, position, &mut **solver, &quiet),
-                    (None, Err(unsolved)) => Err(unsolved.clone()),
-                };
-                labelled.map_err(|error| error.at(format!("line {number}")))
-            },
-        )?;
-        self.grade_on(agent, &labelled, |index| Some(self.write(&lines[index].1.0)), job)
+        let (written, labelled) = self.read_positions(text, job)?;
+        self.grade_on(agent, &labelled, |index| Some(self.write(&written[index])), job)
     }
 }
 
@@ -201,66 +168,5 @@ impl<G: Game> Rules<G> {
             from: slip.from.word().into(),
             to: slip.to.word().into(),
         }
-    }
-
-    fn read_line(&self, line: &str) -> Result<Line<G>> {
-        let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
-        let line = line.trim_end_matches(is_gap);
-        let split_last = |text| {
-            str::rsplit_once(text, is_gap).map(|(rest, last)| (rest.trim_end_matches(is_gap), last))
-        };
-        let is_outcomes = |word: &str| {
-            word.contains(char::is_alphabetic) && word.chars().all(|c| "WDLwdl-".contains(c))
-        };
-        let (rest, outcomes) = split_last(line)
-            .filter(|(_, last)| is_outcomes(last))
-            .map_or((line, None), |(r, l)| (r, Some(l)));
-
-        // A last number is the score, unless the line is a position with spaces in it: `4 4 5 3`.
-        // Nor is it one after a comma, where spaces part the columns: `B:W18:B12,16 WL`.
-        let has_commas = |gap: &str| gap.contains([',', ';']);
-        let is_column = |position: &str| {
-            outcomes.is_none()
-                || has_commas(&line[rest.len()..])
-                || !has_commas(&rest[position.len()..])
-        };
-        let scored = split_last(rest)
-            .filter(|(position, last)| last.parse::<i32>().is_ok() && is_column(position))
-            .map(|(position, _)| position);
-        let is_spaced = |position: &str| {
-            outcomes.is_none()
-                && position.contains(is_gap)
-                && position.split(is_gap).all(|part| part.len() <= 1)
-        };
-        let history = match scored {
-            Some(position) if is_spaced(position) => {
-                self.read(rest).or_else(|error| self.read(position).map_err(|_| error))?
-            }
-            Some(position) => {
-                self.read(position).or_else(|error| self.read(rest).map_err(|_| error))?
-            }
-            None => self.read(rest)?,
-        };
-
-        let Some(outcomes) = outcomes else { return Ok((history, None)) };
-        let verdict = |letter: char| match letter.to_ascii_uppercase() {
-            'W' => Some(Verdict::Win),
-            'D' => Some(Verdict::Draw),
-            'L' => Some(Verdict::Loss),
-            _ => None,
-        };
-        let (legal, verdicts) = (
-            legal_moves(&*self.game, history.position()),
-            Vec::from_iter(outcomes.chars().filter_map(verdict)),
-        );
-        if verdicts.len() != legal.len() {
-            refuse!(
-                "{} has {} outcomes, but the position has {} legal moves",
-                quote(outcomes),
-                verdicts.len(),
-                legal.len()
-            );
-        }
-        Ok((history, Some(legal.into_iter().zip(verdicts).collect())))
     }
 }

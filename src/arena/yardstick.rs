@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Rules;
-use super::agent::{Agents, Spec};
+use super::agent::Agents;
+use super::spec::Spec;
 use crate::error::Result;
 use crate::game::Game;
 use crate::job::Job;

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::terminal::{BOLD, table};
+use super::layout::table;
+use super::terminal::BOLD;
 use super::{Context, positions};
 use crate::arena::{Analysis, Board};
 use crate::error::{Result, refuse};

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::terminal::{printable, shell_word, table};
+use super::layout::{printable, shell_word, table};
 use super::train::Changes;
 use super::{Context, count_up_to, with_remedy};
 use crate::arena::{Arena, ComparisonRow};

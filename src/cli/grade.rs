@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::terminal::{BAD, BOLD, GOOD, percent, side_by_side, table};
+use super::layout::{percent, side_by_side, table};
+use super::terminal::{BAD, BOLD, GOOD};
 use super::{Context, matches};
 use crate::arena::{Arena, Grade};
 use crate::error::Result;

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::terminal::{BOLD, percent};
+use super::layout::percent;
+use super::terminal::BOLD;
 use super::{Context, count_up_to};
 use crate::arena::MatchPlan;
 use crate::error::Result;

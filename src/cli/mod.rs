@@ -4,6 +4,7 @@ mod analyze;
 mod compare;
 mod export;
 mod grade;
+mod layout;
 mod matches;
 mod moves;
 mod play;

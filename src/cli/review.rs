@@ -4,7 +4,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::Context;
-use super::terminal::{BAD, printable};
+use super::layout::printable;
+use super::terminal::BAD;
 use crate::arena::{Arena, Note, Review};
 use crate::error::{ErrorKind, Result, refuse};
 use crate::text::{counted, read_file};

@@ -4,7 +4,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::terminal::shell_word;
+use super::layout::shell_word;
 use super::{Context, count_up_to, grade, with_remedy};
 use crate::arena::{Arena, Run};
 use crate::error::{Result, quote, refuse};

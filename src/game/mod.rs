@@ -1,5 +1,6 @@
 //! What every game has in common: the [`Game`] trait, results, and the referee.
 
+mod bits;
 mod check;
 mod history;
 mod outcome;
@@ -9,6 +10,7 @@ use std::hash::{BuildHasher, Hash};
 use crate::error::{Error, quote};
 use crate::random::{scramble, share_of};
 
+pub(crate) use bits::{Planes, ones};
 pub use check::check_game;
 pub(crate) use history::History;
 pub(crate) use outcome::Verdict;
@@ -182,38 +184,4 @@ pub(crate) fn perft<G: Game>(game: &G, position: G::Position, plies: u32) -> u64
 #[inline]
 pub(crate) fn fingerprint(position: impl Hash) -> u64 {
     scramble(rustc_hash::FxBuildHasher.hash_one(position))
-}
-
-/// The numbers of the bits that are set, lowest first.
-#[inline]
-pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
-/// Lays planes of bits end to end in the words that [`Game::features`] fills.
-pub(crate) struct Planes<'a> {
-    words: &'a mut [u64],
-    filled: usize,
-}
-
-impl<'a> Planes<'a> {
-    #[inline]
-    pub(crate) fn new(words: &'a mut [u64]) -> Self {
-        Self { words, filled: 0 }
-    }
-
-    /// Appends `width` inputs, 1 to 64, from the low bits of `bits`. Its other bits must be zero.
-    #[inline]
-    pub(crate) fn push(&mut self, bits: u64, width: usize) {
-        let (word, shift) = (self.filled / 64, self.filled % 64);
-        self.words[word] |= bits << shift;
-        if shift + width > 64 {
-            self.words[word + 1] |= bits >> (64 - shift);
-        }
-        self.filled += width;
-    }
 }

@@ -8,6 +8,7 @@ mod backward;
 mod forward;
 mod lanes;
 mod optimiser;
+mod peak;
 mod scorer;
 mod shape;
 #[cfg(test)]
@@ -18,10 +19,11 @@ mod x86;
 
 use crate::random::Random;
 use forward::{Scratch, finish, first_sums};
-use lanes::{Block, Instructions, LANES, Lanes, with_lanes};
+use lanes::{Block, Instructions, LANES, with_lanes};
 use shape::with_shape;
 
 pub(crate) use optimiser::Optimiser;
+pub(crate) use peak::run_arithmetic;
 pub(crate) use scorer::{Frozen, Scorer};
 pub(crate) use shape::{Input, Output, Shape};
 pub(crate) use trainer::Trainer;
@@ -124,20 +126,4 @@ fn places(
     };
     let starts = (0..rows).map(move |row| (first_row + row * layer.width) * LANES);
     (starts.flat_map(move |start| start..start + layer.units), biases)
-}
-
-/// Multiplies and adds as fast as this core can: the limit that the kernels are measured against.
-pub(crate) fn run_arithmetic(operations: u64) -> f32 {
-    const CHAINS: usize = 6;
-    with_lanes!(Instructions::chosen(), |lanes| {
-        let one = lanes.splat(std::hint::black_box(1.0));
-        let (mut products, mut sums) = std::hint::black_box(([one; CHAINS], [one; CHAINS]));
-        for _ in 0..operations / (2 * CHAINS * LANES) as u64 {
-            for chain in 0..CHAINS {
-                products[chain] = lanes.mul(products[chain], one);
-                sums[chain] = lanes.add(sums[chain], one);
-            }
-        }
-        lanes.sum(std::hint::black_box((products, sums)).1[0])
-    })
 }

@@ -4,7 +4,6 @@ mod mcts;
 mod rule;
 mod search;
 mod selector;
-mod table;
 #[cfg(test)]
 mod tests;
 

@@ -7,6 +7,7 @@ mod app;
 mod guard;
 pub(crate) mod limits;
 mod moments;
+mod order;
 mod page;
 mod player;
 mod positions;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::app::{Effort, Shared, Task};
 use super::player::{NAMES, Player};
 use super::reply::{Asked, Refusal, Reply, json};
-use super::{limits, runs};
+use super::{limits, order};
 use crate::arena::{Agent, Arena, Board};
 use crate::game::{Outcome, Side};
 use crate::games::{Picture, Piece};
@@ -93,12 +93,12 @@ pub(super) async fn game(State(app): Shared, Path(game): Path<String>) -> Reply 
         let (arena, seed) = (task.arena(&game)?, task.app.settings.seed);
         let players: Vec<_> = NAMES.into_iter().filter(|name| arena.agent(name).is_ok()).collect();
         let mut recipes = BTreeMap::new();
-        for name in runs::RECIPES {
+        for name in order::RECIPES {
             let mut recipe = arena.recipe(name)?;
             recipe.seed = seed;
             // The classic recipe sees only games of marks on cells.
             if name != "classic" || arena.check_recipe(&recipe).is_ok() {
-                recipes.insert(name, runs::settings(&recipe));
+                recipes.insert(name, order::settings(&recipe));
             }
         }
         Ok(json(json!({ "game": arena.game(), "players": players, "recipes": recipes })))

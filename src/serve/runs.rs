@@ -1,6 +1,5 @@
 //! Routes about the runs in the runs folder.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, PathBuf};
 use std::time::SystemTime;
@@ -8,22 +7,19 @@ use std::time::SystemTime;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::IntoResponse;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::app::{App, Effort, Shared};
 use super::limits;
+use super::order::Order;
 use super::reply::{Asked, Refusal, Reply, json};
 use super::trainings::Plan;
 use crate::arena::{Arena, Grade, Milestone, Run};
 use crate::error::quote;
-use crate::learn::{Length, Recipe};
-use crate::text::{grouped, read_bytes};
+use crate::learn::Length;
+use crate::text::read_bytes;
 
-pub(super) const RECIPES: [&str; 3] = ["default", "quick", "classic"];
-/// The settings that a request may change. The others can make one step take minutes.
-const SETTINGS: [&str; 8] =
-    ["games", "seed", "layers", "learning_rate", "exploration", "easy", "hard", "self_play"];
 const FILES: [(&str, &str); 5] = [
     ("model.safetensors", "application/octet-stream"),
     ("curve.png", "image/png"),
@@ -52,14 +48,6 @@ fn no_run(name: &str) -> Refusal {
 
 fn has_file(folder: &std::path::Path, file: &str) -> bool {
     folder.join(file).symlink_metadata().is_ok_and(|found| found.is_file())
-}
-
-/// The changeable settings of a recipe, as a recipe file writes them. One that runs by the clock
-/// has no `games`.
-pub(super) fn settings(recipe: &Recipe) -> BTreeMap<&'static str, String> {
-    let all = recipe.settings().into_iter().map(|(key, value, _)| (key, value));
-    let applies = |key| SETTINGS.contains(&key) && (key != "games" || recipe.time.is_none());
-    all.filter(|(key, _)| applies(*key)).collect()
 }
 
 #[derive(Serialize)]
@@ -142,48 +130,6 @@ pub(super) async fn list(State(app): Shared) -> Reply {
 
 pub(super) async fn show(State(app): Shared, Path(name): Path<String>) -> Reply {
     app.work(Effort::Quick, move |task| describe(&task.app, &name).map(json)).await
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Order {
-    game: String,
-    recipe: Option<String>,
-    #[serde(default)]
-    settings: BTreeMap<String, Value>,
-}
-
-impl Order {
-    fn recipe(&self, arena: &Arena, seed: u64) -> Reply<Recipe> {
-        let among = |text: &str, choices: &[&'static str], what: &str| {
-            choices.iter().copied().find(|choice| *choice == text).ok_or_else(|| {
-                let (text, choices) = (quote(text), choices.join(", "));
-                Refusal::input(format!("{text} is not a {what} of the page: choose {choices}"))
-            })
-        };
-        let name = among(self.recipe.as_deref().unwrap_or("default"), &RECIPES, "recipe")?;
-        let mut recipe = Recipe { seed, ..arena.recipe(name)? };
-        for (key, value) in &self.settings {
-            let text = value.as_str().map_or_else(|| value.to_string(), String::from);
-            recipe.set(among(key, &SETTINGS, "setting")?, &text)?;
-            let (asked, most, what) = match key.as_str() {
-                "games" => (recipe.games, limits::TRAINING_GAMES, "games"),
-                "layers" => {
-                    let units = recipe.layers.iter().fold(0, |sum, &n| n.saturating_add(sum));
-                    (units as u64, limits::HIDDEN_UNITS as u64, "hidden units")
-                }
-                _ => continue,
-            };
-            if asked > most {
-                return Err(Refusal::limit(format!(
-                    "the page trains with {} {what} at most; use `afterstate train` for more",
-                    grouped(most)
-                )));
-            }
-        }
-        arena.check_recipe(&recipe)?;
-        Ok(recipe)
-    }
 }
 
 pub(super) async fn start(State(app): Shared, Asked(order): Asked<Order>) -> Reply {

@@ -1,22 +1,20 @@
-//! Iterative-deepening alpha-beta search over any evaluator.
-//!
-//! Values are for the side to move. The evaluator's lie within ±1; a value beyond that is a proved
-//! win or loss, and further out the sooner it comes. A search to a depth is exact minimax. A search
-//! by nodes or time is selective: it spends less depth on moves that the evaluator dislikes.
+//! One search in progress: alpha-beta down the tree of moves.
 
 use std::time::Instant;
 
-use super::table::{Bound, Entry, Table};
-use super::{Budget, Opinion, Player, Thoughts, Turn};
+use super::Search;
+use super::table::{Bound, Entry};
 use crate::error::Result;
-use crate::game::{Game, History, Verdict, fingerprint, legal_moves};
+use crate::game::{Game, History, Verdict, fingerprint};
 use crate::job::Job;
 use crate::model::Evaluator;
+use crate::players::{Budget, Turn};
 
 const LONGEST_LINE: usize = 250;
 const PLY: f32 = 1.0 / 1024.0;
 const WIN: f32 = 1.25;
-const BEYOND: f32 = 2.0;
+/// Further out than any value.
+pub(super) const BEYOND: f32 = 2.0;
 const NODES_BETWEEN_CHECKS: u64 = 64;
 /// A selective search takes plies off a move for the square root of its place in the order, and for
 /// how far its value is guessed to fall short.
@@ -25,26 +23,16 @@ const PLIES_FOR_SHORTFALL: f32 = 14.0;
 /// A refuted move has only an upper bound, and is guessed to lie this far below it.
 const REFUTED_BY: f32 = 0.1;
 
-pub(crate) struct Search<G: Game, E> {
-    evaluator: E,
-    budget: Budget,
-    table: Table,
-    /// The moves of every position on the current line, each with a guess at its value.
-    stack: Vec<(G::Move, f32)>,
-    line: Option<History<G>>,
-}
-
-/// One search in progress.
-struct Walk<'a, G: Game, E> {
-    game: &'a G,
+pub(super) struct Walk<'a, G: Game, E> {
+    pub game: &'a G,
     job: &'a Job,
-    search: &'a mut Search<G, E>,
-    line: History<G>,
+    pub search: &'a mut Search<G, E>,
+    pub line: History<G>,
     root_plies: usize,
     /// False for the plain move selector, which neither answers threats nor fears a repetition.
-    looks_ahead: bool,
+    pub looks_ahead: bool,
     selective: bool,
-    nodes: u64,
+    pub nodes: u64,
     node_limit: u64,
     deadline: Option<Instant>,
     /// How often a value came from the evaluator, and how often from a draw by history.
@@ -52,104 +40,37 @@ struct Walk<'a, G: Game, E> {
     history_draws: u64,
 }
 
-impl<G: Game, E: Evaluator<G>> Search<G, E> {
-    pub(crate) fn new(evaluator: E, budget: Budget) -> Self {
-        let entries = match budget {
-            Budget::Depth(..=2) => 0,
-            Budget::Depth(depth) => 1 << (2 * depth + 4).min(20),
-            Budget::Nodes(nodes) => (4 * nodes.min(1 << 19)).next_power_of_two() as usize,
-            Budget::Time(time) => (time.as_micros().min(1 << 18) as usize * 8).next_power_of_two(),
-        };
-        Self { evaluator, budget, table: Table::new(entries), stack: Vec::new(), line: None }
-    }
-
-    /// The best move and its value.
-    pub(crate) fn best(&mut self, turn: &Turn<G>) -> Result<(G::Move, f32)> {
-        self.walk(turn, |walk| walk.deepen().map(|()| walk.search.stack[0]))
-    }
-
-    /// The plain move selector's score for each move, and the nodes that it took.
-    pub(super) fn glance(&mut self, turn: &Turn<G>, moves: &[G::Move]) -> (Vec<f32>, u64) {
-        self.walk(turn, |walk| {
-            walk.looks_ahead = false;
-            (
-                moves
-                    .iter()
-                    .map(|&m| walk.try_move(m, 0, -BEYOND, BEYOND).unwrap_or(0.0))
-                    .collect(),
-                walk.nodes,
-            )
-        })
-    }
-
-    fn walk<T>(&mut self, turn: &Turn<G>, work: impl FnOnce(&mut Walk<G, E>) -> T) -> T {
+impl<'a, G: Game, E: Evaluator<G>> Walk<'a, G, E> {
+    #[inline]
+    pub(super) fn begin(search: &'a mut Search<G, E>, turn: &Turn<'a, G>) -> Self {
         // A search must not depend on the one before it, or results would depend on the threads.
-        self.table.clear();
-        self.stack.clear();
-        let mut line = self.line.take().unwrap_or_else(|| History::new(turn.history.position()));
+        search.table.clear();
+        search.stack.clear();
+        let mut line = search.line.take().unwrap_or_else(|| History::new(turn.history.position()));
         line.continue_from(turn.history);
-        let budget = self.budget;
-        let mut walk = Walk {
+        let (selective, node_limit, deadline) = match search.budget {
+            Budget::Depth(_) => (false, u64::MAX, None),
+            Budget::Nodes(nodes) => (true, nodes, None),
+            Budget::Time(time) => (true, u64::MAX, Some(Instant::now() + time)),
+        };
+        Self {
             game: turn.game,
             job: turn.job,
             root_plies: line.moves().len(),
             line,
-            search: self,
+            search,
             looks_ahead: true,
-            selective: !matches!(budget, Budget::Depth(_)),
+            selective,
             nodes: 0,
-            node_limit: if let Budget::Nodes(nodes) = budget { nodes } else { u64::MAX },
-            deadline: if let Budget::Time(time) = budget {
-                Some(Instant::now() + time)
-            } else {
-                None
-            },
+            node_limit,
+            deadline,
             guesses: 0,
             history_draws: 0,
-        };
-        let result = work(&mut walk);
-        self.line = Some(walk.line);
-        result
-    }
-}
-
-impl<G: Game, E: Evaluator<G>> Player<G> for Search<G, E> {
-    fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
-        let budget = self.budget;
-        self.walk(turn, |walk| {
-            walk.deepen()?;
-            let (best, top) = walk.search.stack[0];
-            let mut moves = Vec::new();
-            for played in legal_moves(walk.game, walk.line.position()) {
-                let found = walk
-                    .search
-                    .stack
-                    .iter()
-                    .find(|(m, _)| *m == played)
-                    .map_or(-BEYOND, |&(_, value)| value);
-                let opinion = match budget {
-                    _ if found == -BEYOND => Opinion::Unseen,
-                    _ if played == best => Opinion::Score(found),
-                    Budget::Depth(depth) => walk
-                        .try_move(played, depth - 1, -BEYOND, BEYOND)
-                        .map_or(Opinion::Unseen, Opinion::Score),
-                    _ => Opinion::AtMost(found.min(top)),
-                };
-                moves.push((played, opinion));
-            }
-            turn.job.check_stop()?;
-            Ok(Thoughts { best, nodes: walk.nodes, moves })
-        })
+        }
     }
 
-    fn choose(&mut self, turn: &mut Turn<G>) -> Result<G::Move> {
-        Ok(self.best(turn)?.0)
-    }
-}
-
-impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
     /// Searches ever deeper, and leaves the root's moves on the stack with the best first.
-    fn deepen(&mut self) -> Result<()> {
+    pub(super) fn deepen(&mut self) -> Result<()> {
         self.game.moves(self.line.position(), |m| self.search.stack.push((m, -BEYOND)));
         let deepest =
             if let Budget::Depth(depth) = self.search.budget { depth } else { Budget::DEEPEST };
@@ -191,7 +112,13 @@ impl<G: Game, E: Evaluator<G>> Walk<'_, G, E> {
     /// The value of a move for its player, with `depth` plies to search after it.
     /// Here and below, `None` means that the budget ran out.
     #[inline]
-    fn try_move(&mut self, played: G::Move, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
+    pub(super) fn try_move(
+        &mut self,
+        played: G::Move,
+        depth: u32,
+        alpha: f32,
+        beta: f32,
+    ) -> Option<f32> {
         self.line.play(self.game, played);
         let value = self.visit(depth, -beta, -alpha);
         self.line.undo();

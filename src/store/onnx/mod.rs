@@ -1,4 +1,6 @@
-//! A model as an ONNX graph. Only the messages and fields that it needs are declared.
+//! A model as an ONNX graph.
+
+mod messages;
 
 use std::path::Path;
 
@@ -10,6 +12,9 @@ use crate::game::Game;
 use crate::games::Mnk;
 use crate::model::{Encoding, Model};
 use crate::net::Output;
+use messages::{
+    Attribute, File, Graph, Node, OperatorSet, Port, Shape, Size, Tensor, TensorType, Type,
+};
 
 /// Of our inputs and outputs.
 const VERSION: i64 = 1;
@@ -157,113 +162,4 @@ impl Port {
         let tensor = Some(TensorType { kind: FLOAT, shape: Some(Shape { sizes }) });
         Self { name: name.into(), kind: Some(Type { tensor }) }
     }
-}
-
-/// ONNX's `ModelProto`.
-#[derive(Message)]
-struct File {
-    #[prost(int64, tag = "1")]
-    ir_version: i64,
-    #[prost(string, tag = "2")]
-    producer: String,
-    #[prost(string, tag = "3")]
-    producer_version: String,
-    #[prost(int64, tag = "5")]
-    version: i64,
-    #[prost(message, optional, tag = "7")]
-    graph: Option<Graph>,
-    #[prost(message, repeated, tag = "8")]
-    operator_sets: Vec<OperatorSet>,
-}
-
-#[derive(Message)]
-struct OperatorSet {
-    #[prost(int64, tag = "2")]
-    version: i64,
-}
-
-#[derive(Message)]
-struct Graph {
-    #[prost(message, repeated, tag = "1")]
-    nodes: Vec<Node>,
-    #[prost(string, tag = "2")]
-    name: String,
-    #[prost(message, repeated, tag = "5")]
-    constants: Vec<Tensor>,
-    #[prost(message, repeated, tag = "11")]
-    inputs: Vec<Port>,
-    #[prost(message, repeated, tag = "12")]
-    outputs: Vec<Port>,
-}
-
-#[derive(Message)]
-struct Node {
-    #[prost(string, repeated, tag = "1")]
-    inputs: Vec<String>,
-    #[prost(string, tag = "2")]
-    output: String,
-    #[prost(string, tag = "4")]
-    operator: String,
-    #[prost(message, repeated, tag = "5")]
-    attributes: Vec<Attribute>,
-}
-
-#[derive(Message)]
-struct Attribute {
-    #[prost(string, tag = "1")]
-    name: String,
-    /// Optional, or a zero would be left out.
-    #[prost(int64, optional, tag = "3")]
-    value: Option<i64>,
-    #[prost(int32, tag = "20")]
-    kind: i32,
-}
-
-#[derive(Message)]
-struct Tensor {
-    #[prost(int64, repeated, packed = "false", tag = "1")]
-    shape: Vec<i64>,
-    #[prost(int32, tag = "2")]
-    kind: i32,
-    #[prost(string, tag = "8")]
-    name: String,
-    #[prost(bytes = "vec", tag = "9")]
-    bytes: Vec<u8>,
-}
-
-/// ONNX's `ValueInfoProto`: an input or an output of the graph.
-#[derive(Message)]
-struct Port {
-    #[prost(string, tag = "1")]
-    name: String,
-    #[prost(message, optional, tag = "2")]
-    kind: Option<Type>,
-}
-
-#[derive(Message)]
-struct Type {
-    #[prost(message, optional, tag = "1")]
-    tensor: Option<TensorType>,
-}
-
-#[derive(Message)]
-struct TensorType {
-    #[prost(int32, tag = "1")]
-    kind: i32,
-    #[prost(message, optional, tag = "2")]
-    shape: Option<Shape>,
-}
-
-#[derive(Message)]
-struct Shape {
-    #[prost(message, repeated, tag = "1")]
-    sizes: Vec<Size>,
-}
-
-#[derive(Message)]
-struct Size {
-    #[prost(int64, optional, tag = "1")]
-    fixed: Option<i64>,
-    #[prost(string, optional, tag = "2")]
-    named: Option<String>,
 }

@@ -1,0 +1,64 @@
+//! Figures, paths, tables and boards as text for a terminal.
+
+use std::path::Path;
+
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
+}
+
+/// Text from a file, made safe for a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.chars().filter(|c| !c.is_control()).collect()
+}
+
+/// A path as it must be typed in a command.
+pub(super) fn shell_word(path: &Path) -> String {
+    let text = printable(&path.to_string_lossy());
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "._-/:+".contains(c) || c == std::path::MAIN_SEPARATOR;
+    match text.chars().all(is_plain) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+/// Rows in columns, the first aligned left and the others right.
+pub(super) fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let line = |row: &Vec<String>| {
+        let cell = |(column, cell): (usize, &String)| match column {
+            0 => format!("{cell:<0$}", width(column)),
+            _ => format!("{cell:>0$}", width(column) + 3),
+        };
+        row.iter().enumerate().map(cell).collect::<String>()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Blocks of text next to each other, as many to a row as fit 80 columns.
+pub(super) fn side_by_side(blocks: &[String]) -> String {
+    let width = 3 + blocks
+        .iter()
+        .flat_map(|block| block.lines())
+        .map(|line| line.chars().count())
+        .max()
+        .unwrap_or(0);
+    let row = |blocks: &[String]| {
+        let height = blocks.iter().map(|block| block.lines().count()).max().unwrap_or(0);
+        let line = |nth| {
+            blocks
+                .iter()
+                .map(|block| format!("{:width$}", block.lines().nth(nth).unwrap_or("")))
+                .collect::<String>()
+        };
+        (0..height).map(|nth| line(nth).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    };
+    blocks.chunks((83 / width).max(1)).map(row).collect::<Vec<_>>().join("\n\n")
+}

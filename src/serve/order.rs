@@ -1,0 +1,68 @@
+//! A training as a request orders it: a built-in recipe, and the few settings that it may change.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::limits;
+use super::reply::{Refusal, Reply};
+use crate::arena::Arena;
+use crate::error::quote;
+use crate::learn::Recipe;
+use crate::text::grouped;
+
+pub(super) const RECIPES: [&str; 3] = ["default", "quick", "classic"];
+/// The settings that a request may change. The others can make one step take minutes.
+const SETTINGS: [&str; 8] =
+    ["games", "seed", "layers", "learning_rate", "exploration", "easy", "hard", "self_play"];
+
+/// The changeable settings of a recipe, as a recipe file writes them. One that runs by the clock
+/// has no `games`.
+pub(super) fn settings(recipe: &Recipe) -> BTreeMap<&'static str, String> {
+    let all = recipe.settings().into_iter().map(|(key, value, _)| (key, value));
+    let applies = |key| SETTINGS.contains(&key) && (key != "games" || recipe.time.is_none());
+    all.filter(|(key, _)| applies(*key)).collect()
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Order {
+    pub game: String,
+    recipe: Option<String>,
+    #[serde(default)]
+    settings: BTreeMap<String, Value>,
+}
+
+impl Order {
+    pub(super) fn recipe(&self, arena: &Arena, seed: u64) -> Reply<Recipe> {
+        let among = |text: &str, choices: &[&'static str], what: &str| {
+            choices.iter().copied().find(|choice| *choice == text).ok_or_else(|| {
+                let (text, choices) = (quote(text), choices.join(", "));
+                Refusal::input(format!("{text} is not a {what} of the page: choose {choices}"))
+            })
+        };
+        let name = among(self.recipe.as_deref().unwrap_or("default"), &RECIPES, "recipe")?;
+        let mut recipe = Recipe { seed, ..arena.recipe(name)? };
+        for (key, value) in &self.settings {
+            let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+            recipe.set(among(key, &SETTINGS, "setting")?, &text)?;
+            let (asked, most, what) = match key.as_str() {
+                "games" => (recipe.games, limits::TRAINING_GAMES, "games"),
+                "layers" => {
+                    let units = recipe.layers.iter().fold(0, |sum, &n| n.saturating_add(sum));
+                    (units as u64, limits::HIDDEN_UNITS as u64, "hidden units")
+                }
+                _ => continue,
+            };
+            if asked > most {
+                return Err(Refusal::limit(format!(
+                    "the page trains with {} {what} at most; use `afterstate train` for more",
+                    grouped(most)
+                )));
+            }
+        }
+        arena.check_recipe(&recipe)?;
+        Ok(recipe)
+    }
+}
