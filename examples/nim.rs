@@ -50,10 +50,8 @@ impl Game for Nim {
         3 * SIZES
     }
 
-    fn features(&self, (heaps, _): Self::Position, words: &mut [u64]) {
-        for (heap, stones) in heaps.into_iter().enumerate() {
-            words[0] |= 1 << (heap * SIZES + usize::from(stones));
-        }
+    fn features(&self, (heaps, _): Self::Position, each: impl FnMut(usize)) {
+        (0..3).map(|heap| heap * SIZES + usize::from(heaps[heap])).for_each(each);
     }
 
     fn write_position(&self, ([a, b, c], turn): Self::Position) -> String {

@@ -6,6 +6,15 @@ use std::path::Path;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure, with a message that names the cause and the remedy.
+///
+/// ```
+/// use afterstate::{Arena, ErrorKind};
+///
+/// let error = Arena::new("connect4")?.start().play("8").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Input);
+/// assert_eq!(error.to_string(), "column 8 is off the board; columns are 1 to 7");
+/// # Ok::<(), afterstate::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
@@ -27,7 +36,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// An error of bad input.
+    /// An error of bad input, for a [`Game`](crate::Game) or a player of your own to return.
     pub fn new(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Input, message: message.into() }
     }

@@ -1,17 +1,15 @@
 //! How a long job is run: its seed, its threads, when it must stop, and who hears of its progress.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-
-use serde::Serialize;
 
 use crate::error::{Error, Result};
 
 pub(crate) const MOST_THREADS: usize = 1024;
 
-/// How far a long job has come.
-#[derive(Clone, Debug, Default, Serialize)]
+/// How far a long job has come. [`Arena::with_progress`](crate::Arena::with_progress) hears of it.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {
     /// The share that is done, from 0 to 1, where that is known.
@@ -144,4 +142,9 @@ impl Job {
             Ok(result)
         })
     }
+}
+
+/// Takes a lock even if another thread panicked with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -29,7 +29,13 @@
 //! # Ok::<(), afterstate::Error>(())
 //! ```
 //!
-//! To add a game, implement [`Game`] and pass it to [`Arena::from_game`].
+//! To add a game, implement [`Game`].
+//!
+//! Games, positions, moves and players are text, as on the command line. Results serialise with
+//! serde to the fields of `--json`. Without the default features, `cli` and `serve`, only the library
+//! is built.
+//!
+//! All that these pages show keeps working in later releases.
 
 // Some jobs of the arena are reached only from the command line or the web page.
 #![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
@@ -40,6 +46,8 @@ mod cli;
 mod error;
 mod game;
 mod games;
+#[doc(hidden)]
+pub mod internal;
 mod job;
 mod judge;
 mod learn;
@@ -56,14 +64,9 @@ mod testing;
 mod text;
 
 pub use arena::{
-    Agent, Analysis, Arena, Board, Comparison, ComparisonRow, Grade, Mistake, MoveScore, Run,
-    Solution,
+    Against, Agent, Analysis, Arena, Board, ComparisonRow, Estimate, Grade, MatchResult, Mistake,
+    Model, MoveScore, Odds, Outcome, Recipe, Run, Seats, Side, Solution, Verdict,
 };
-#[cfg(feature = "cli")]
-pub use cli::run_command;
 pub use error::{Error, ErrorKind};
-pub use game::{Game, Outcome, Side, check_game};
+pub use game::{Game, check_game};
 pub use job::Progress;
-pub use judge::{Against, Estimate, MatchResult, Odds, Seats};
-pub use learn::Recipe;
-pub use model::Model;

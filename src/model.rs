@@ -1,5 +1,7 @@
 //! A model: a network, the game that it plays, and how it sees a position.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, refuse};
@@ -7,6 +9,21 @@ use crate::game::{Game, Planes};
 use crate::net::{Frozen, Input, Scorer};
 
 /// A trained network, with the name of its game and its encoding.
+///
+/// ```
+/// use afterstate::{Arena, Model};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let folder = folder.path();
+/// let model = Arena::new("tictactoe")?.trained()?;
+/// assert_eq!((model.game(), model.layers()), ("tictactoe", vec![18, 64, 32, 1]));
+///
+/// model.save(folder.join("model.safetensors"))?;
+/// model.save_onnx(folder.join("model.onnx"))?;
+/// let bytes = Model::load(folder.join("model.safetensors"))?.to_bytes();
+/// assert_eq!(Model::from_bytes(&bytes)?.layers(), model.layers());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Model {
     pub(crate) game: String,
@@ -41,6 +58,12 @@ impl Model {
             );
         }
         Ok(())
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Model").field("game", &self.game).field("layers", &self.layers()).finish()
     }
 }
 
@@ -121,7 +144,7 @@ impl Encoder {
             Encoding::Features => {
                 let start = inputs.len();
                 inputs.resize(start + game.feature_count().div_ceil(64), 0);
-                game.features(seen, &mut inputs[start..]);
+                game.feature_bits(seen, &mut inputs[start..]);
             }
         }
     }

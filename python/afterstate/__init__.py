@@ -1,5 +1,12 @@
 """Trains a neural network to play a board game in seconds, and proves how good it is.
 
+>>> import afterstate
+>>> run = afterstate.train("tictactoe", "quick")
+>>> run.grade.unbeatable
+True
+>>> run.model.choose(afterstate.Board().after((0, 0)))
+(1, 1)
+
 The environments are in `afterstate.pettingzoo` and `afterstate.gymnasium`.
 """
 
@@ -31,3 +38,8 @@ __all__ = [
     "resume",
     "train",
 ]
+
+
+# A pickle names its classes' module, and only this one is public.
+for _kind in Board, Comparison, Grade, Match, Mistake, Model, Player, Run:
+    _kind.__module__ = __name__

@@ -1,5 +1,3 @@
-from collections.abc import Callable
-
 from numpy.typing import ArrayLike
 
 from . import _html, _native
@@ -12,6 +10,17 @@ class Board:
 
     `position` is text in the game's notation, or numbers as in `array`, flat or in rows. With
     numbers, `turn` says who moves where they leave that open.
+
+    >>> board = Board("tictactoe", "XX./OO./XO. x")
+    >>> board.game, board.turn, board.moves
+    ('tictactoe', 0, [(0, 2), (1, 2), (2, 2)])
+    >>> board.afterstates()[0, 2]
+    array([1, 1, 1, 0, 0, 2, 1, 0, 2], dtype=int8)
+    >>> end = board.after((0, 2))
+    >>> end.position, end.is_over, end.winner
+    ('XXX/OO./XO. o', True, 0)
+    >>> Board("tictactoe", board.array, turn=0) == board
+    True
     """
 
     __slots__ = ("_arena", "_board")
@@ -86,12 +95,14 @@ class Board:
     def __hash__(self) -> int:
         return hash(self._key())
 
-    def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[object, ...]]:
+    def __getstate__(self) -> tuple[str, str, list[str]]:
         # The moves are kept, since checkers has draws by history.
-        origin, played = self._board.history()
-        if played:
-            return Board.after, (Board(self.game, origin), *played)
-        return Board, (self.game, origin)
+        return self.game, *self._board.history()
+
+    def __setstate__(self, state: tuple[str, str, list[str]]) -> None:
+        game, origin, played = state
+        self._arena = arena_of(game)
+        self._board = self._arena.board(origin).after(played)
 
     def __str__(self) -> str:
         return str(self._board)

@@ -21,8 +21,7 @@ class Stage:
             raise ValueError(f"`render_mode` is 'ansi', 'human' or None, not {render_mode!r}")
         self.render_mode = render_mode
         self._arena = arena_of(game)
-        self._start = self._arena.board("start")
-        self._episode = _native.Episode(self._arena, self._start)
+        self._episode = _native.Episode(self._arena, self._arena.board("start"))
         self._shape, self._actions = self._episode.shape, self._episode.actions
         self._mask_offset = int(np.prod(self._shape))
 
@@ -48,9 +47,9 @@ class Stage:
         }
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_arena": None, "_start": None, "_episode": self.board}
+        return vars(self) | {"_arena": None, "_episode": self.board}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         board = state["_episode"]
-        vars(self).update(state, _arena=board._arena, _start=board._arena.board("start"))
+        vars(self).update(state, _arena=board._arena)
         self._episode = _native.Episode(board._arena, board._board)

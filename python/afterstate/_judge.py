@@ -18,6 +18,13 @@ def grade(
 
     `player` is anything that `Player` takes. A function is asked once in each position, so it
     should play the same move there every time. `positions` is the file of `grade --positions`.
+
+    >>> grade = afterstate.grade(lambda board: board.moves[0], "tictactoe")
+    >>> grade.game, grade.positions, grade.unbeatable, grade.mistakes > 1000
+    ('tictactoe', 4520, False, True)
+    >>> loser = ["first", "second"].index(grade.losing_seat)
+    >>> Board().after(*grade.losing_line).winner == 1 - loser
+    True
     """
     judged = Player(player, game)
     file = None if positions is None else path_of(positions)
@@ -35,7 +42,14 @@ def match(
     threads: int | None = None,
     progress: bool = True,
 ) -> Match:
-    """Plays pairs of games from varied openings, with the sides swapped, and scores `player`."""
+    """Plays pairs of games from varied openings, with the sides swapped, and scores `player`.
+
+    >>> result = afterstate.match("perfect", "hard", "tictactoe", games=100)
+    >>> result.opponent, result.games, result.losses, result.wins + result.draws
+    ('hard', 100, 0, 100)
+    >>> 0.5 < result.interval[0] < result.score and result.elo > 0 and result.distinct > 50
+    True
+    """
     if game is None:
         game = game_of(player) or game_of(opponent)
     own, other = Player(player, game), Player(opponent, game)

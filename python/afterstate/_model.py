@@ -17,7 +17,20 @@ BATCH = 1024
 
 
 class Model:
-    """A trained network. It comes from `train` or `load`, and it pickles."""
+    """A trained network. It comes from `train` or `load`, and it pickles.
+
+    >>> model = afterstate.load()
+    >>> model.game, model.layers
+    ('tictactoe', [18, 64, 32, 1])
+    >>> board = Board().after((0, 0))
+    >>> scores = model.score(board.afterstates().values(), mover=board.turn)
+    >>> board.moves[scores.argmax()], model.choose(board)
+    ((1, 1), (1, 1))
+    >>> model.encode([board]).shape
+    (1, 18)
+    >>> model.save("mine.safetensors")
+    >>> model.save_onnx("mine.onnx")
+    """
 
     def __init__(self, native: _native.Model) -> None:
         if not isinstance(native, _native.Model):
@@ -87,12 +100,22 @@ class Model:
             )
         yield from ((cells[at : at + BATCH].tobytes(), turn) for at in range(0, len(cells), BATCH))
 
+    def __getstate__(self) -> bytes:
+        return self._model.to_bytes()
+
+    def __setstate__(self, file: bytes) -> None:
+        self._model = _native.Model(file)
+
     def __repr__(self) -> str:
         return f"<Model of {self.game}: {' → '.join(map(str, self.layers))}>"
 
 
 def load(source: AnyPath = "trained", game: str | None = None) -> Model:
-    """The model of a run folder or a `.safetensors` file; `"trained"` is the built-in one."""
+    """The model of a run folder or a `.safetensors` file; `"trained"` is the built-in one.
+
+    >>> afterstate.load("trained", "checkers").game
+    'checkers'
+    """
     if source == "trained":
         return Model(arena_of(game).trained())
     model = Model(_native.Model.load(path_of(source)))

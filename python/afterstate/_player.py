@@ -4,8 +4,8 @@ from typing import TypeAlias
 
 from . import _native
 from ._board import Board, unwrap, wrap
-from ._job import AnyPath, Job, arena_of, name_of, path_of
-from ._model import Model, load
+from ._job import AnyPath, Job, arena_of, name_of
+from ._model import Model
 from ._notation import Move, read_move, write_move
 
 Who: TypeAlias = AnyPath | Model | Callable[[Board], Move]
@@ -17,6 +17,10 @@ class Player:
     `who` is a name of the command line (`"hard"`, `"trained@depth=4"`, a path), a `Model`, or a
     function from a board to a move. `search`, such as `"nodes=20000"`, is what would follow the
     `@`. `game` defaults to the model's, else tic-tac-toe. `seed` fixes its random choices.
+
+    >>> player = Player("trained", "connect4", search="depth=4")
+    >>> player(Board(player.game, "12121"))
+    1
     """
 
     def __init__(
@@ -61,29 +65,20 @@ class Player:
             player._agent = self._agent.copy()
         return player
 
-    def __reduce__(self) -> tuple[Callable[..., "Player"], tuple[object, ...]]:
-        return _unpickle, (*self._arguments, self._job.seed)
+    def __getstate__(self) -> tuple[Who, str | None, str, int]:
+        return *self._arguments, self._job.seed
+
+    def __setstate__(self, state: tuple[Who, str | None, str, int]) -> None:
+        who, game, search, seed = state
+        vars(self).update(vars(Player(who, game, search=search, seed=seed)))
 
     def __repr__(self) -> str:
         who, _, search = self._arguments
         return f"Player({who!r}, {self.game!r}{f', search={search!r}' if search else ''})"
 
 
-def _unpickle(who: Who, game: str | None, search: str, seed: int) -> Player:
-    return Player(who, game, search=search, seed=seed)
-
-
 def game_of(who: Who) -> str | None:
     """The game that a player is made for, if it is made for one."""
     if isinstance(who, Model | Player):
         return who.game
-    if isinstance(who, str | os.PathLike):
-        for name in name_of(who), name_of(who).rpartition("@")[0]:
-            if name and is_model(name):
-                return load(path_of(name)).game
-    return None
-
-
-def is_model(name: str) -> bool:
-    path = path_of(name)
-    return (path / "model.safetensors" if path.is_dir() else path).is_file()
+    return _native.game_of_player(name_of(who)) if isinstance(who, str | os.PathLike) else None

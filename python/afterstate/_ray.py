@@ -21,46 +21,41 @@ RETRIES = 5
 SUMMARY = "summary.json"
 # Given these, Ray asks no cloud's metadata service which accelerators there are.
 PLAIN_NODE: dict[str, Any] = {"include_dashboard": False, "num_gpus": 0, "resources": {"TPU": 0}}
+CLUSTER_SWITCH = "ray._private.ray_constants.ENABLE_RAY_CLUSTER"
+API_SERVER = "ray._private.node.Node.start_api_server"
 
 
-def train_all(
-    game: str, runs: list[tuple[str, str, int]], folder: Path, address: str | None, job: Job
-) -> None:
-    """Fills `folder` with the runs that it lacks. Each is a name, a recipe's text and a seed."""
-    finished = folder.glob(f"*/*/{SUMMARY}")
-    done = {path.with_name("recipe.toml").read_text(encoding="utf-8") for path in finished}
-    missing_runs = [run for run in runs if run[1] not in done]
-    if not missing_runs:
+def train_all(game: str, runs: list[tuple[str, Path]], address: str | None, job: Job) -> None:
+    """Trains each recipe, and puts its run in the folder beside it."""
+    if not runs:
         return
     with connected(address, job.threads):
         task = ray.remote(num_cpus=1, max_retries=RETRIES)(train_one)
-        waiting = [task.remote(_native.VERSION, game, *run) for run in missing_runs]
+        folders = {task.remote(_native.VERSION, game, recipe): folder for recipe, folder in runs}
         try:
-            while waiting:
-                count = len(runs) - len(waiting)
+            while folders:
+                count = len(runs) - len(folders)
                 job.report(count / len(runs), f"runs: {count} of {len(runs)}")
-                ready, waiting = ray.wait(waiting, timeout=0.2)
-                for files in ray.get(ready):
-                    unpack(files, folder)
+                for ready in ray.wait(list(folders), timeout=0.2)[0]:
+                    unpack(ray.get(ready), folders.pop(ready))
         finally:
-            for run in waiting:
-                ray.cancel(run)
+            for waiting in folders:
+                ray.cancel(waiting)
 
 
-def train_one(version: str, game: str, name: str, recipe: str, seed: int) -> dict[str, bytes]:
-    """The files of one run, by their paths in a comparison's folder."""
+def train_one(version: str, game: str, recipe: str) -> dict[str, bytes]:
+    """The files of one run, by name."""
     if version != _native.VERSION:
         raise ValueError(f"a node has afterstate-games {_native.VERSION}; install {version} there")
     with tempfile.TemporaryDirectory() as scratch:
-        arena_of(game).compare([(name, recipe)], 1, Path(scratch), Job(seed, threads=1))
-        paths = Path(scratch).glob("*/*/*")
-        return {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+        arena_of(game).train(recipe, Path(scratch), Job(threads=1))
+        return {path.name: path.read_bytes() for path in Path(scratch).iterdir()}
 
 
 def unpack(files: dict[str, bytes], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     # The summary marks a run as finished, so it goes last.
-    for name in sorted(files, key=lambda name: name.endswith(SUMMARY)):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    for name in sorted(files, key=lambda name: name == SUMMARY):
         (folder / name).write_bytes(files[name])
 
 
@@ -95,9 +90,14 @@ def loopback_only() -> Iterator[None]:
     def skip_server(node: object, **_: object) -> None:
         vars(node)["_webui_url"] = None
 
-    with (
-        mock.patch.dict(os.environ, quiet),
-        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        mock.patch("ray._private.node.Node.start_api_server", skip_server),
-    ):
+    with contextlib.ExitStack() as patches:
+        patches.enter_context(mock.patch.dict(os.environ, quiet))
+        for name, value in {CLUSTER_SWITCH: False, API_SERVER: skip_server}.items():
+            try:
+                patches.enter_context(mock.patch(name, value))
+            except (AttributeError, ImportError) as missing:
+                raise RuntimeError(
+                    f"Ray {ray.__version__} cannot be kept on loopback from here; "
+                    "call ray.init() yourself first, and then give `ray=True`"
+                ) from missing
         yield

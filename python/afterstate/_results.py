@@ -14,7 +14,11 @@ Json: TypeAlias = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Match:
-    """A player's results. `score` counts a draw as a half, and has a 95% `interval`."""
+    """A player's results, as `match` gives them.
+
+    `score` counts a draw as a half, and has a 95% `interval`. `elo` is the difference that it
+    implies, or `None` at a score of 0 or 1. `distinct` counts the games that differ from each other.
+    """
 
     opponent: str
     games: int
@@ -39,7 +43,14 @@ class Match:
 
 @dataclass(frozen=True, kw_only=True)
 class Mistake:
-    """A move that turns the value `before` into the value `after`, and the `right` moves."""
+    """A move that turns the value `before` into the value `after`, and the `right` moves.
+
+    >>> mistake = afterstate.grade("hard").worst[0]
+    >>> mistake.before, mistake.after
+    ('win', 'loss')
+    >>> mistake.played in set(mistake.board.moves) - set(mistake.right)
+    True
+    """
 
     board: Board
     played: Move
@@ -50,22 +61,33 @@ class Mistake:
 
 @dataclass(frozen=True, kw_only=True)
 class Grade:
-    """How good a player is. What does not apply to its game is `None` or empty."""
+    """How good a player is. What does not apply to its game is `None` or empty.
+
+    It made `mistakes` in `positions` solved ones, and `worst` has a few of them. Where those are a
+    sample, `interval` holds the true share of mistakes with 95% confidence.
+
+    Where the whole game is walked, `unbeatable` is proved, and `against` has the exact odds. If it
+    can be beaten, `losing_line` has both sides' moves in a shortest game that holds it below the
+    game's value, and `losing_seat` is its seat there: `"first"` or `"second"`.
+
+    Where solved positions say too little, `matches` has its matches against the baselines.
+
+    >>> grade = afterstate.grade("easy")
+    >>> round(1260 * grade.against["easy"]["first"]["win"])
+    737
+    >>> grade.interval, grade.matches
+    (None, [])
+    """
 
     game: str
     positions: int | None
-    """The solved positions that it was tried in."""
     mistakes: int | None
     interval: list[float] | None
-    """Where the positions are a sample, the 95% interval of the share of mistakes."""
     worst: list[Mistake]
     unbeatable: bool | None
     losing_line: list[Move] | None
-    """Both sides' moves in a shortest game that holds it below the game's value."""
     losing_seat: str | None
-    """Its seat in that game: `"first"` or `"second"`."""
     against: dict[str, dict[str, dict[str, float]]] | None
-    """Exact odds, such as `against["easy"]["first"]["win"]`."""
     matches: list[Match]
 
     def _sentences(self) -> list[str]:
@@ -124,7 +146,10 @@ class Run:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """A row for each recipe. Its `folder` holds the runs, the table as CSV, and the chart."""
+    """What `compare` gives. `rows` are the lines of `afterstate compare --json`, one a recipe.
+
+    Its `folder` holds the runs, the table as CSV, and the chart.
+    """
 
     folder: Path
     rows: list[Json]
@@ -138,7 +163,10 @@ class Comparison:
             margin = f" ± {interval[1] - mean:,.{digits}f}" if interval else ""
             return f"{mean:,.{digits}f}{margin}"
 
-        keys = [key for key in self.rows[0] if any(row[key] is not None for row in self.rows)]
+        # Where nothing can be proved, a count of 0 would read as "all can be beaten".
+        hidden = ["provable"] if self.rows[0]["provable"] else ["provable", "unbeatable"]
+        filled = [key for key in self.rows[0] if any(row[key] is not None for row in self.rows)]
+        keys = [key for key in filled if key not in hidden]
         headings = [key.replace("_", " ") for key in keys]
         return [headings, *([cell(row[key]) for key in keys] for row in self.rows)]
 

@@ -2,7 +2,6 @@ import contextlib
 import itertools
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -13,8 +12,6 @@ from ._results import Comparison, Run, read_run
 
 # A sweep is cut off here, well past the size that a comparison refuses.
 MOST_VARIANTS = 100
-# The letters at the end of a recipe's name that make its folder's name.
-FOLDER_NAME = 60
 
 
 def train(
@@ -31,6 +28,10 @@ def train(
     `recipe` is `"default"`, `"classic"`, `"quick"` or a path, and `settings` change its keys:
     `games=50_000`, `time="2m"`, `seed=1`, `layers=[32, 16]`. `out` defaults to a new folder under
     `runs/`. Ctrl-C saves the run, and `resume` finishes it.
+
+    >>> run = afterstate.train("tictactoe", "classic", games=1000, seed=3, out="runs/mine")
+    >>> run.folder.name, run.game, run.games, run.seed, run.seconds > 0
+    ('mine', 'tictactoe', 1000, 3, True)
     """
     arena = arena_for(game, [recipe])
     text = recipe_text(arena, recipe, settings)
@@ -41,7 +42,12 @@ def train(
 def resume(
     folder: AnyPath, *, games: int | None = None, threads: int | None = None, progress: bool = True
 ) -> Run:
-    """Finishes a run that was stopped, or extends one to `games` in all."""
+    """Finishes a run that was stopped, or extends one to `games` in all.
+
+    >>> run = afterstate.train(games=1000)
+    >>> afterstate.resume(run.folder, games=3000).games
+    3000
+    """
     path, total = path_of(folder), None if games is None else whole("games", games)
     arena = arena_for(None, [path] if (path / "recipe.toml").is_file() else [])
     with Job(0, threads, progress) as job:
@@ -65,24 +71,24 @@ def compare(
     `sweep` tries each recipe with every combination of its values, and `settings` change them all.
     `ray=True` trains on a local Ray, and an address on that cluster. Given the same `out` again,
     it keeps the finished runs.
+
+    >>> comparison = afterstate.compare("quick", sweep={"games": [100, 9000]}, seeds=2)
+    >>> [(row["recipe"], row["unbeatable"]) for row in comparison.rows]
+    [('quick games=100', 0), ('quick games=9000', 2)]
+    >>> (comparison.folder / "compare.png").is_file()
+    True
     """
     if not all(isinstance(recipe, str | os.PathLike) for recipe in recipes):
         raise TypeError("give each recipe as an argument: compare('classic', 'default')")
     arena, seeds = arena_for(game, recipes), whole("seeds", seeds)
-    plan = list(itertools.islice(variants(recipes or ["default"], sweep or {}), MOST_VARIANTS))
-
-    def texts(**more: int) -> list[tuple[str, str]]:
-        return [(name, recipe_text(arena, base, settings | own | more)) for name, base, own in plan]
-
-    named = texts()
+    plan = itertools.islice(variants(recipes or ["default"], sweep or {}), MOST_VARIANTS)
+    named = [(name, recipe_text(arena, base, settings | own)) for name, base, own in plan]
     with Job(seed, threads, progress) as job, folder_for(out, "compare") as folder:
         if ray:
             from ._ray import train_all
 
-            arena.check_comparison(named, seeds, folder, job)
-            numbers = [(job.seed + index) % 2**64 for index in range(seeds)]
-            runs = [(*recipe, number) for number in numbers for recipe in texts(seed=number)]
-            train_all(arena.game, runs, folder, None if ray is True else ray, job)
+            runs = arena.unfinished_runs(named, seeds, folder, job)
+            train_all(arena.game, runs, None if ray is True else ray, job)
         return Comparison(folder=folder, rows=json.loads(arena.compare(named, seeds, folder, job)))
 
 
@@ -95,11 +101,10 @@ def variants(
             raise ValueError(f"`{key}` cannot be swept; use the arguments `seeds` and `game`")
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise TypeError(f"the sweep of `{key}` needs a list of values, not {values!r}")
-    for number, (recipe, *chosen) in enumerate(itertools.product(recipes, *sweep.values()), 1):
+    for recipe, *chosen in itertools.product(recipes, *sweep.values()):
         changes = dict(zip(sweep, chosen, strict=True))
         name = " ".join([str(recipe), *(f"{k}={setting_text(v)}" for k, v in changes.items())])
-        is_cut = changes and len(name) > FOLDER_NAME
-        yield f"{name} #{number}" if is_cut else name, str(recipe), changes
+        yield name, str(recipe), changes
 
 
 def arena_for(game: str | None, recipes: Iterable[AnyPath]) -> _native.Arena:
@@ -132,13 +137,7 @@ def folder_for(out: AnyPath | None, name: str) -> Iterator[Path]:
     if out is not None:
         yield path_of(out)
         return
-    for number in itertools.count(1):
-        folder = Path("runs", f"{re.sub('[^a-z0-9]', '-', name)}-{number:03}")
-        if not folder.exists():
-            folder.parent.mkdir(exist_ok=True)
-            with contextlib.suppress(FileExistsError):
-                folder.mkdir()
-                break
+    folder = _native.fresh_folder(Path("runs"), name)
     try:
         yield folder
     finally:

@@ -6,7 +6,6 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
 from ._episode import RENDER_MODES, Stage
 from ._notation import Cells
 from ._player import Player, Who
@@ -19,6 +18,12 @@ class Env(Stage, gymnasium.Env[Cells, np.int64]):
 
     `first` is `"agent"`, `"opponent"` or `"toss"`. The last step's reward is 1, 0 or -1, and an
     illegal action loses. The legal ones are in `info["action_mask"]` and `action_masks()`.
+
+    >>> env = Env("tictactoe", opponent="perfect", first="agent")
+    >>> planes, info = env.reset(seed=0)
+    >>> planes, reward, terminated, truncated, info = env.step(0)
+    >>> env.board.position, int(env.action_masks().sum())
+    ('X../.O./... x', 7)
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
@@ -41,16 +46,19 @@ class Env(Stage, gymnasium.Env[Cells, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Cells, dict[str, Any]]:
+        """Begins a game. If the opponent begins, it has moved."""
         super().reset(seed=seed)
         toss, opponent_seed = divmod(int(self.np_random.integers(2**33)), 2**32)
         self._side = {"agent": 0, "opponent": 1, "toss": toss}[self._first]
         self._opponent = self._fresh_opponent._with_seed(opponent_seed)
-        self._episode, self._is_open = _native.Episode(self._arena, self._start), True
+        self._episode.restart()
+        self._is_open = True
         if self._side == 1:
             self._reply()
         return self._show()
 
     def step(self, action: np.int64 | int) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
+        """Plays the action, and then the opponent's reply."""
         if not self._is_open:
             raise ValueError("no game is open; call reset()")
         rewards = self._episode.step(action) or self._reply()

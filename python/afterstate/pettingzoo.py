@@ -23,6 +23,11 @@ class Env(Stage, AECEnv):  # type: ignore[misc]
     """An AEC environment, with the observations and rewards of PettingZoo's classic games.
 
     `player_0` begins. An illegal action ends the game, with -1 for its player.
+
+    >>> env = Env("connect4")
+    >>> env.step(3)
+    >>> env.board.position, env.agent_selection, env.last()[0]["observation"].shape
+    ('4', 'player_1', (6, 7, 2))
     """
 
     def __init__(self, game: str = "tictactoe", render_mode: str | None = None) -> None:
@@ -50,7 +55,7 @@ class Env(Stage, AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        self._episode = _native.Episode(self._arena, self._start)
+        self._episode.restart()
         self.agents = ["player_0", "player_1"]
         self.agent_selection = "player_0"
         self.rewards = {"player_0": 0, "player_1": 0}
@@ -92,6 +97,11 @@ def policy(player: Who, game: str | None = None) -> Callable[[Mapping[str, Array
     """A function from an observation to `player`'s action.
 
     It plays in `Env`, and in PettingZoo's own tic-tac-toe and Connect Four.
+
+    >>> env = Env("tictactoe")
+    >>> env.step(0)
+    >>> policy("trained")(env.last()[0])
+    4
     """
     chooser = Player(player, game)
     arena = chooser._arena

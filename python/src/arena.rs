@@ -1,34 +1,21 @@
 //! The jobs of one game. Recipes come and go as TOML, and results as JSON.
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use afterstate::{Error, ErrorKind, Recipe};
+use afterstate::{Error, Recipe, Side, internal};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde::Serialize;
 
+use crate::agent::{Agent, Player};
 use crate::board::Board;
 use crate::exception;
-use crate::grid::Grid;
-use crate::host::{Host, Job};
+use crate::host::Job;
 use crate::model::Model;
 
 #[pyclass(frozen, module = "afterstate._native")]
 pub struct Arena {
     pub arena: afterstate::Arena,
-    pub grid: Grid,
-}
-
-#[pyclass(frozen, module = "afterstate._native")]
-pub struct Agent(Mutex<afterstate::Agent>);
-
-/// One of our players, or the name and the function of a user's.
-#[derive(FromPyObject)]
-enum Player {
-    Ours(Py<Agent>),
-    Function(String, Py<PyAny>),
 }
 
 /// Boards, or the cells of several one after another and the side to move in them all.
@@ -42,8 +29,7 @@ enum Batch<'py> {
 impl Arena {
     #[new]
     fn new(game: &str) -> PyResult<Self> {
-        let arena = afterstate::Arena::new(game).map_err(exception)?;
-        Ok(Self { grid: Grid::of(&arena), arena })
+        Ok(Self { arena: afterstate::Arena::new(game).map_err(exception)? })
     }
 
     #[getter]
@@ -53,7 +39,7 @@ impl Arena {
 
     #[getter]
     fn shape(&self) -> (usize, usize) {
-        (self.grid.rows, self.grid.columns)
+        internal::shape(&self.arena)
     }
 
     fn board(&self, position: &str) -> PyResult<Board> {
@@ -61,7 +47,7 @@ impl Arena {
     }
 
     fn board_of_cells(&self, py: Python, cells: &[u8], turn: Option<u8>) -> PyResult<Board> {
-        py.detach(|| self.grid.board(&self.arena, cells, turn)).map(Board).map_err(exception)
+        py.detach(|| self.read_cells(cells, turn)).map(Board).map_err(exception)
     }
 
     fn trained(&self) -> PyResult<Model> {
@@ -97,7 +83,7 @@ impl Arena {
     fn choose(&self, py: Python, player: Player, board: &Board, job: Job) -> PyResult<String> {
         match player {
             // Starting a thread would take longer than such a move.
-            Player::Ours(agent) if !agent.get().searches(py) => {
+            Player::Ours(agent) if !agent.get().searches => {
                 let arena = self.arena.clone().with_seed(job.seed());
                 arena.choose(&mut agent.get().lock(), &board.0).map_err(exception)
             }
@@ -163,29 +149,32 @@ impl Arena {
         job: Job,
     ) -> PyResult<String> {
         let recipes = self.read_recipes(recipes)?;
-        job.run(py, &self.arena, |host| {
-            Ok(json(host.arena.compare(&recipes, seeds, folder)?.rows()))
-        })
+        job.run(py, &self.arena, |host| host.arena.compare(&recipes, seeds, folder).map(json))
     }
 
-    /// Raises what `compare` would refuse. One that is stopped already checks, and trains nothing.
-    fn check_comparison(
+    /// The recipe and the folder of each run that `compare` would have to train or finish.
+    fn unfinished_runs(
         &self,
         recipes: Vec<(String, String)>,
         seeds: usize,
         folder: PathBuf,
         job: Job,
-    ) -> PyResult<()> {
-        let stopped =
-            self.arena.clone().with_seed(job.seed()).with_stop(Arc::new(AtomicBool::new(true)));
-        match stopped.compare(&self.read_recipes(recipes)?, seeds, folder) {
-            Err(error) if error.kind() != ErrorKind::Interrupted => Err(exception(error)),
-            _ => Ok(()),
-        }
+    ) -> PyResult<Vec<(String, PathBuf)>> {
+        let (arena, recipes) =
+            (self.arena.clone().with_seed(job.seed()), self.read_recipes(recipes)?);
+        let runs =
+            internal::unfinished_runs(&arena, &recipes, seeds, &folder).map_err(exception)?;
+        Ok(runs.into_iter().map(|(recipe, path)| (recipe.to_string(), path)).collect())
     }
 }
 
 impl Arena {
+    fn read_cells(&self, cells: &[u8], turn: Option<u8>) -> Result<afterstate::Board, Error> {
+        let turn = turn.map(|turn| if turn == 0 { Side::First } else { Side::Second });
+        let board = internal::board_of_numbers(&self.arena, cells, turn);
+        board.map_err(|error| Error::new(format!("{cells:?}: {error}")))
+    }
+
     fn read_recipes(&self, recipes: Vec<(String, String)>) -> PyResult<Vec<(String, Recipe)>> {
         let read = |(name, text): (_, String)| Ok((name, self.arena.recipe_from_toml(&text)?));
         recipes.into_iter().map(read).collect::<Result<_, _>>().map_err(exception)
@@ -203,47 +192,13 @@ impl Arena {
                 py.detach(|| work(&boards))
             }
             Batch::Cells(cells, turn) => py.detach(|| {
-                let rows = cells.chunks(self.grid.cells());
-                let boards = rows.map(|row| self.grid.board(&self.arena, row, turn));
+                let (rows, columns) = self.shape();
+                let boards = cells.chunks(rows * columns).map(|one| self.read_cells(one, turn));
                 work(&boards.collect::<Result<Vec<_>, _>>()?)
             }),
         };
         let floats = floats.map_err(exception)?;
         Ok(PyByteArray::new(py, &Vec::from_iter(floats.into_iter().flat_map(f32::to_ne_bytes))))
-    }
-}
-
-#[pymethods]
-impl Agent {
-    /// The same player, with none of the memory that it gains from now on.
-    fn copy(&self) -> Self {
-        self.lock().clone().into()
-    }
-}
-
-impl Agent {
-    fn lock(&self) -> MutexGuard<'_, afterstate::Agent> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Whether a move may take long enough to be interrupted.
-    fn searches(&self, py: Python) -> bool {
-        py.detach(|| !["easy", "random", "hard", "trained", "model"].contains(&self.lock().name()))
-    }
-}
-
-impl From<afterstate::Agent> for Agent {
-    fn from(agent: afterstate::Agent) -> Self {
-        Self(Mutex::new(agent))
-    }
-}
-
-impl Player {
-    fn hire(self, host: &Host) -> afterstate::Agent {
-        match self {
-            Player::Ours(agent) => agent.get().lock().clone(),
-            Player::Function(name, function) => host.agent(&name, function),
-        }
     }
 }
 

@@ -1,3 +1,5 @@
+//! A board that never changes.
+
 use afterstate::Outcome;
 use pyo3::prelude::*;
 
@@ -33,12 +35,12 @@ impl Board {
     }
 
     fn cells(&self) -> Vec<u8> {
-        self.0.numbers().concat()
+        self.0.numbers()
     }
 
     /// The cells after each legal move, one board after another.
     fn cells_of_afterstates(&self) -> Vec<u8> {
-        self.0.afterstates().iter().flat_map(|(_, after)| after.numbers().concat()).collect()
+        self.0.afterstates().iter().flat_map(|(_, after)| after.numbers()).collect()
     }
 
     fn after(&self, moves: Vec<String>) -> PyResult<Self> {

@@ -1,10 +1,10 @@
-//! `afterstate._native`: the public Rust API as text, bytes and JSON. The Python files beside it
+//! `afterstate._native`: the Rust API as text, bytes and JSON. The Python files beside it
 //! make the package that users see, and `_native.pyi` gives this module's types.
 
+mod agent;
 mod arena;
 mod board;
 mod episode;
-mod grid;
 mod host;
 mod model;
 
@@ -22,27 +22,36 @@ fn exception(error: Error) -> PyErr {
 #[pymodule]
 mod _native {
     use std::ffi::OsString;
+    use std::path::PathBuf;
 
+    use afterstate::internal;
     use pyo3::prelude::*;
 
+    use crate::exception;
+
     #[pymodule_export]
-    use crate::{
-        arena::{Agent, Arena},
-        board::Board,
-        episode::Episode,
-        model::Model,
-    };
+    use crate::{agent::Agent, arena::Arena, board::Board, episode::Episode, model::Model};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
     fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| afterstate::run_command(arguments))
+        py.detach(|| internal::run_command(arguments))
     }
 
     #[pyfunction]
     fn game_of_recipe(name: &str) -> PyResult<Option<String>> {
-        afterstate::Arena::game_of_recipe(name).map_err(crate::exception)
+        internal::game_of_recipe(name).map_err(exception)
+    }
+
+    #[pyfunction]
+    fn game_of_player(name: &str) -> PyResult<Option<String>> {
+        internal::game_of_player(name).map_err(exception)
+    }
+
+    #[pyfunction]
+    fn fresh_folder(parent: PathBuf, name: &str) -> PyResult<PathBuf> {
+        internal::fresh_folder(&parent, name).map_err(exception)
     }
 }

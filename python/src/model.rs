@@ -1,3 +1,5 @@
+//! A model, to and from its file.
+
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
@@ -14,8 +16,8 @@ impl Model {
         afterstate::Model::from_bytes(data).map(Self).map_err(exception)
     }
 
-    fn __getnewargs__(&self) -> (Vec<u8>,) {
-        (self.0.to_bytes(),)
+    fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
     }
 
     #[staticmethod]

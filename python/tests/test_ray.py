@@ -7,6 +7,7 @@ import threading
 
 import psutil
 import pytest
+import ray
 from ray.cluster_utils import Cluster
 
 import afterstate
@@ -113,3 +114,10 @@ def test_a_local_ray_stays_on_loopback_and_keeps_finished_runs(on_threads):
     assert afterstate.compare(**SWEEP, ray=True, out=comparison.folder) == comparison
     with pytest.raises(ValueError, match="holds a run with another `games`"):
         afterstate.compare(**SWEEP | {"games": 10}, ray=True, out=comparison.folder)
+
+
+def test_a_ray_that_cannot_be_kept_on_loopback_is_not_started(monkeypatch):
+    monkeypatch.delattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER")
+    with pytest.raises(RuntimeError, match=r"call ray\.init\(\) yourself"):
+        afterstate.compare(**SWEEP, ray=True)
+    assert not ray.is_initialized()

@@ -108,6 +108,16 @@ def test_compare_gives_the_commands_table():
     assert "<td>quick</td>" in comparison._repr_html_()
 
 
+def test_a_table_counts_no_unbeatable_runs_where_none_can_be_proved():
+    assert "unbeatable" in str(afterstate.compare(seeds=1, games=10))
+    assert "unbeatable" not in str(afterstate.compare(game="checkers", seeds=1, games=1))
+
+
+def test_a_folder_with_a_players_name_is_not_taken_for_that_player():
+    afterstate.train("mnk:3,2,2", games=10, out="hard")
+    assert (Player("hard").game, Player("./hard@depth=2").game) == ("tictactoe", "mnk:3,2,2")
+
+
 def test_a_sweep_tries_every_combination():
     sweep = {"layers": [[4], [5]], "learning_rate_decay": [0.125], "exploration_fade": [0.25, 0.5]}
     comparison = afterstate.compare(sweep=sweep, seeds=1, games=10)

@@ -1,6 +1,7 @@
 //! Agents: a player of any game, made from a name, a model or a function.
 
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
 use super::spec::{Kind, Spec, Strength};
@@ -15,6 +16,20 @@ use crate::players::{
 use crate::text::tidy;
 
 /// Anything that chooses moves: a model, a baseline, the solver, or a function of your own.
+///
+/// ```
+/// let arena = afterstate::Arena::new("connect4")?;
+/// let by_name = arena.agent("trained@depth=4")?;
+/// let by_model = arena.agent_from_model(&arena.trained()?, "depth=4")?;
+/// let mine = arena.agent_from_fn("leftmost", |board| Ok(board.moves().remove(0)));
+/// assert_eq!(mine.name(), "leftmost");
+///
+/// // Each completes X's line in the first column.
+/// for mut agent in [by_name, by_model, mine] {
+///     assert_eq!(arena.choose(&mut agent, &arena.board("121212")?)?, "1");
+/// }
+/// # Ok::<(), afterstate::Error>(())
+/// ```
 pub struct Agent {
     name: String,
     game: String,
@@ -24,6 +39,8 @@ pub struct Agent {
     player: Option<Box<dyn Any + Send>>,
     /// Questions so far, so that a random player does not repeat itself.
     pub(super) asked: u64,
+    /// Whether a move may take long enough to be worth interrupting.
+    pub(crate) searches: bool,
 }
 
 impl Agent {
@@ -32,9 +49,9 @@ impl Agent {
         &self.name
     }
 
-    fn new<G: Game>(rules: &Rules<G>, name: &str, maker: Maker<G>) -> Self {
+    fn new<G: Game>(rules: &Rules<G>, name: &str, maker: Maker<G>, searches: bool) -> Self {
         let (game, maker) = (rules.game.name(), Arc::new(maker));
-        Self { name: name.into(), game, maker, player: None, asked: 0 }
+        Self { name: name.into(), game, maker, player: None, asked: 0, searches }
     }
 
     pub(super) fn maker<G: Game>(&self, rules: &Rules<G>) -> Result<&Maker<G>> {
@@ -61,6 +78,12 @@ impl Clone for Agent {
             player: None,
             ..*self
         }
+    }
+}
+
+impl fmt::Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Agent").field("name", &self.name).field("game", &self.game).finish()
     }
 }
 
@@ -154,16 +177,15 @@ impl<G: Game> Agents for Arc<Rules<G>> {
             }
             (Kind::Named(_), None) => maker(|| ByRule(Rule::Easy)),
         };
-        Ok(Agent::new(self, name, maker))
+        let searches = strength.budget.is_some()
+            || matches!(kind, Kind::Named("mcts" | "material" | "perfect"));
+        Ok(Agent::new(self, name, maker, searches))
     }
 
     fn function_agent(&self, name: &str, choose: Function) -> Agent {
         let rules = self.clone();
-        Agent::new(
-            self,
-            name,
-            maker(move || ByFunction { rules: rules.clone(), choose: choose.clone() }),
-        )
+        let maker = maker(move || ByFunction { rules: rules.clone(), choose: choose.clone() });
+        Agent::new(self, name, maker, true)
     }
 
     fn trained(&self) -> Result<Model> {

@@ -4,13 +4,33 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::rules::game_over;
+use super::typed_board::{AnyBoard, Typed};
 use super::{Arena, Rules};
 use crate::error::{Error, Result, refuse};
-use crate::game::{Game, History, Outcome, Side, legal_moves};
-use crate::games::Picture;
+use crate::game::{Game, History, Outcome, Side};
+use crate::games::{Grid, Picture, Piece};
 
 /// A game in progress. It referees every move, and displays as a drawn board.
+///
+/// ```
+/// use afterstate::{Arena, Outcome, Side};
+///
+/// let mut board = Arena::new("tictactoe")?.board("XX./OO./XO. x")?;
+/// assert_eq!(board.turn(), Side::First);
+/// assert_eq!(board.moves(), ["0,2", "1,2", "2,2"]);
+///
+/// let (played, afterstate) = &board.afterstates()[0];
+/// assert_eq!(afterstate.numbers(), [1, 1, 1, 0, 0, 2, 1, 0, 2]);
+///
+/// board.play(played)?;
+/// assert_eq!(board.outcome(), Some(Outcome::Won(Side::First)));
+/// assert_eq!(board.played(), ["0,2"]);
+/// println!("{board}");
+///
+/// assert!(board.undo());
+/// assert_eq!(board.position(), "XX./OO./XO. x");
+/// # Ok::<(), afterstate::Error>(())
+/// ```
 pub struct Board(Box<dyn AnyBoard>);
 
 impl Arena {
@@ -22,6 +42,25 @@ impl Arena {
     /// A position in the game's notation, or `start`.
     pub fn board(&self, position: &str) -> Result<Board, Error> {
         self.table.board(position)
+    }
+
+    pub(crate) fn grid(&self) -> Option<Grid> {
+        self.table.grid()
+    }
+
+    /// The board with one of `pieces` on each cell. Without a `turn`, the pieces must tell it.
+    pub(crate) fn arrange(&self, pieces: &[Option<Piece>], turn: Option<Side>) -> Result<Board> {
+        if let Some(cells) = self.grid().map(Grid::cells).filter(|&cells| cells != pieces.len()) {
+            refuse!("the board has {cells} cells, not {}", pieces.len());
+        }
+        if pieces.iter().flatten().any(|piece| piece.side > 1) {
+            refuse!("a piece's side is 0 or 1");
+        }
+        let board = self.table.arrange(pieces, turn)?;
+        if let Some(turn) = turn.filter(|&turn| turn != board.turn()) {
+            refuse!("side {} is to move here, not side {}", !turn as u8, turn as u8);
+        }
+        Ok(board)
     }
 }
 
@@ -66,16 +105,15 @@ impl Board {
         self.0.played()
     }
 
-    /// The cells, as rows from the top: 2 is empty, 1 the first side and 0 the second. In checkers
-    /// their kings are 4 and 3. A game of your own has no rows.
-    pub fn numbers(&self) -> Vec<Vec<u8>> {
-        let Some(picture) = self.picture() else { return Vec::new() };
-        let numbers: Vec<_> = picture
-            .cells
-            .iter()
-            .map(|cell| cell.piece.map_or(2, |p| 1 - p.side + 3 * u8::from(p.king)))
-            .collect();
-        numbers.chunks(picture.columns).map(<[u8]>::to_vec).collect()
+    /// The cells, row by row from the top left: 2 is empty, 1 the first side and 0 the second. In
+    /// checkers their kings are 4 and 3. A game of your own has no cells.
+    pub fn numbers(&self) -> Vec<u8> {
+        self.0.numbers()
+    }
+
+    /// Plays the legal move with this place in move order.
+    pub(crate) fn play_nth(&mut self, index: usize) {
+        self.0.play_nth(index);
     }
 
     pub(crate) fn status(&self) -> &'static str {
@@ -161,6 +199,8 @@ pub(super) trait Boards {
     fn name(&self) -> String;
     fn start(&self) -> Board;
     fn board(&self, position: &str) -> Result<Board>;
+    fn grid(&self) -> Option<Grid>;
+    fn arrange(&self, pieces: &[Option<Piece>], turn: Option<Side>) -> Result<Board>;
 }
 
 impl<G: Game> Boards for Arc<Rules<G>> {
@@ -175,106 +215,12 @@ impl<G: Game> Boards for Arc<Rules<G>> {
     fn board(&self, position: &str) -> Result<Board> {
         Ok(Board::new(self, self.read(position)?))
     }
-}
 
-trait AnyBoard: Any + Send + Sync {
-    fn duplicate(&self) -> Board;
-    fn position(&self) -> String;
-    fn turn(&self) -> Side;
-    fn outcome(&self) -> Option<Outcome>;
-    fn moves(&self) -> Vec<String>;
-    fn afterstates(&self) -> Vec<Board>;
-    fn play(&mut self, text: &str) -> Result<()>;
-    fn undo(&mut self) -> bool;
-    fn played(&self) -> Vec<String>;
-    fn side_name(&self, side: Side) -> &'static str;
-    fn move_help(&self) -> &'static str;
-    fn picture(&self) -> Option<Picture>;
-    fn paths(&self) -> Vec<Vec<usize>>;
-    fn last_path(&self) -> Vec<usize>;
-}
-
-struct Typed<G: Game> {
-    rules: Arc<Rules<G>>,
-    history: History<G>,
-}
-
-impl<G: Game> Typed<G> {
-    fn for_each_move<T>(&self, each: impl Fn(G::Position, G::Move) -> T) -> Vec<T> {
-        let position = self.history.position();
-        let legal = if self.outcome().is_none() {
-            legal_moves(&*self.rules.game, position)
-        } else {
-            Vec::new()
-        };
-        legal.into_iter().map(|played| each(position, played)).collect()
-    }
-}
-
-impl<G: Game> AnyBoard for Typed<G> {
-    fn duplicate(&self) -> Board {
-        Board::new(&self.rules, self.history.clone())
+    fn grid(&self) -> Option<Grid> {
+        self.look.grid()
     }
 
-    fn position(&self) -> String {
-        self.rules.write(&self.history)
-    }
-
-    fn turn(&self) -> Side {
-        self.rules.game.turn(self.history.position())
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        self.history.outcome(&self.rules.game)
-    }
-
-    fn moves(&self) -> Vec<String> {
-        self.for_each_move(|position, played| self.rules.game.write_move(position, played))
-    }
-
-    fn afterstates(&self) -> Vec<Board> {
-        self.for_each_move(|_, played| {
-            let mut history = self.history.clone();
-            history.play(&self.rules.game, played);
-            Board::new(&self.rules, history)
-        })
-    }
-
-    fn play(&mut self, text: &str) -> Result<()> {
-        if self.outcome().is_some() {
-            return Err(game_over());
-        }
-        self.rules.play(&mut self.history, text)
-    }
-
-    fn undo(&mut self) -> bool {
-        let had_move = !self.history.moves().is_empty();
-        self.history.undo();
-        had_move
-    }
-
-    fn played(&self) -> Vec<String> {
-        self.rules.write_moves(&self.history)
-    }
-
-    fn side_name(&self, side: Side) -> &'static str {
-        self.rules.look.side_name(side)
-    }
-
-    fn move_help(&self) -> &'static str {
-        self.rules.look.move_help()
-    }
-
-    fn picture(&self) -> Option<Picture> {
-        self.rules.look.picture(self.history.position())
-    }
-
-    fn paths(&self) -> Vec<Vec<usize>> {
-        self.for_each_move(|position, played| self.rules.look.path(position, played))
-    }
-
-    fn last_path(&self) -> Vec<usize> {
-        let Some((&last, earlier)) = self.history.moves().split_last() else { return Vec::new() };
-        self.rules.look.path(self.history.position_at(earlier.len()), last)
+    fn arrange(&self, pieces: &[Option<Piece>], turn: Option<Side>) -> Result<Board> {
+        Ok(Board::new(self, self.look.arrange(pieces, turn)?))
     }
 }

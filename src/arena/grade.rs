@@ -10,11 +10,9 @@ use super::matches::{MatchPlan, Matches};
 use super::spec::Spec;
 use super::{Agent, Arena, Rules};
 use crate::error::{Error, Result};
-use crate::game::{Game, History, Side};
+use crate::game::{Game, History, Side, Verdict};
 use crate::job::Job;
-use crate::judge::{
-    Against, Labelled, MatchResult, Slip, draw_sample, mistakes_on, proportion_interval,
-};
+use crate::judge::{Against, Labelled, MatchResult, Slip, mistakes_on, proportion_interval};
 use crate::text::read_file;
 
 const SAMPLE: usize = 1000;
@@ -36,8 +34,8 @@ pub struct Grade {
     pub unbeatable: Option<bool>,
     /// If an opponent can: the moves of both sides in a shortest such game.
     pub losing_line: Option<Vec<String>>,
-    /// The player's seat in that game: `first` or `second`.
-    pub losing_seat: Option<String>,
+    /// The player's seat in that game.
+    pub losing_seat: Option<Side>,
     /// Where the whole game was walked: its exact odds.
     pub against: Option<Against>,
     /// Where solved positions say too little: its matches against the baselines.
@@ -54,21 +52,45 @@ pub struct Mistake {
     pub played: String,
     /// The moves that keep the value.
     pub right: Vec<String>,
-    /// The value before the move: `win` or `draw`.
-    pub from: String,
-    /// The value after it: `draw` or `loss`.
-    pub to: String,
+    /// The value before the move, for the player.
+    pub from: Verdict,
+    /// The value after it.
+    pub to: Verdict,
 }
 
 impl Arena {
     /// Grades a player against the truth. `easy`, `hard` and `perfect` are judged by their worst pick,
     /// and any other player that picks at random by one seeded pick.
+    ///
+    /// ```
+    /// let arena = afterstate::Arena::new("tictactoe")?;
+    /// let grade = arena.grade(&arena.agent("hard")?)?;
+    /// assert_eq!((grade.positions, grade.unbeatable), (Some(4520), Some(false)));
+    ///
+    /// let against = grade.against.unwrap();
+    /// assert!((against.easy.first.win - 839.0 / 864.0).abs() < 1e-12);
+    /// assert!(against.mix().loss > 0.0);
+    ///
+    /// let mistake = &grade.worst[0];
+    /// assert!(mistake.to < mistake.from && !mistake.right.contains(&mistake.played));
+    /// # Ok::<(), afterstate::Error>(())
+    /// ```
     pub fn grade(&self, agent: &Agent) -> Result<Grade, Error> {
         self.table.grade(agent, &self.job)
     }
 
     /// Grades a player on a file with lines of `POSITION [SCORE [OUTCOMES]]`. `OUTCOMES` has `W`, `D`
     /// or `L` for each legal move; where it is left out, the position is solved.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let file = folder.path().join("positions.txt");
+    /// let arena = afterstate::Arena::new("tictactoe")?;
+    /// std::fs::write(&file, "X../.../... o\nXX./OO./XO. x 1 WDL")?;
+    /// let grade = arena.grade_positions(&arena.agent("trained")?, &file)?;
+    /// assert_eq!((grade.positions, grade.mistakes), (Some(2), Some(0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn grade_positions(&self, agent: &Agent, file: impl AsRef<Path>) -> Result<Grade, Error> {
         let text = read_file(file.as_ref())?;
         self.table
@@ -97,8 +119,7 @@ impl<G: Game> Grades for Arc<Rules<G>> {
                 losing_line: line
                     .as_ref()
                     .map(|(_, moves)| self.write_moves(&History::of(game, game.start(), moves))),
-                losing_seat: line
-                    .map(|(seat, _)| if seat == Side::First { "first" } else { "second" }.into()),
+                losing_seat: line.map(|(seat, _)| seat),
                 against: Some(examiner.against(game, &policy)),
                 ..Grade::default()
             });
@@ -120,20 +141,6 @@ impl<G: Game> Grades for Arc<Rules<G>> {
 }
 
 impl<G: Game> Rules<G> {
-    /// Seeded, solved positions; none where the solver cannot give any.
-    pub(super) fn sample(&self, count: usize, job: &Job) -> Result<Vec<Labelled<G>>> {
-        match self.sample_plies.is_empty() {
-            true => Ok(Vec::new()),
-            false => draw_sample(
-                &*self.game,
-                self.solver_maker()?,
-                self.sample_plies.clone(),
-                count,
-                job,
-            ),
-        }
-    }
-
     fn grade_on(
         &self,
         agent: &Agent,
@@ -165,8 +172,8 @@ impl<G: Game> Rules<G> {
             position: written.unwrap_or_else(|| self.game.write_position(slip.position)),
             played: write(&slip.played),
             right: slip.right.iter().map(write).collect(),
-            from: slip.from.word().into(),
-            to: slip.to.word().into(),
+            from: slip.from,
+            to: slip.to,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Questions about one position.
 
 use std::path::Path;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -54,8 +54,8 @@ pub struct MoveScore {
 pub struct Solution {
     /// The position, in the game's notation.
     pub position: String,
-    /// `win`, `draw` or `loss`, for the side to move.
-    pub outcome: &'static str,
+    /// The result for the side to move, under perfect play.
+    pub outcome: Verdict,
     /// In Connect Four, Pascal Pons's score: the sooner the win, the higher.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<i32>,
@@ -72,6 +72,16 @@ impl Arena {
     }
 
     /// The agent's move, and its score for every legal move.
+    ///
+    /// ```
+    /// let arena = afterstate::Arena::new("tictactoe")?;
+    /// let analysis = arena.analyze(&mut arena.agent("perfect")?, &arena.board("X../.../...")?)?;
+    /// assert_eq!(analysis.best.as_deref(), Some("1,1"));
+    /// for scored in analysis.moves {
+    ///     assert_eq!(scored.score, Some(if scored.name == "1,1" { 0.0 } else { -1.0 }));
+    /// }
+    /// # Ok::<(), afterstate::Error>(())
+    /// ```
     pub fn analyze(&self, agent: &mut Agent, board: &Board) -> Result<Analysis, Error> {
         match board.outcome() {
             None => self.table.analyze(agent, board, &self.job),
@@ -82,11 +92,29 @@ impl Arena {
     }
 
     /// The network's own score of each board, as an afterstate of the side that just moved.
+    ///
+    /// ```
+    /// let arena = afterstate::Arena::new("tictactoe")?;
+    /// let (centre, edge) = (arena.board("X../.O./...")?, arena.board("XO./.../...")?);
+    /// let scores = arena.score(&arena.trained()?, &[centre, edge])?;
+    /// assert!(scores[0] > scores[1]);
+    /// # Ok::<(), afterstate::Error>(())
+    /// ```
     pub fn score(&self, model: &Model, afterstates: &[Board]) -> Result<Vec<f32>, Error> {
         self.table.score(model, afterstates)
     }
 
     /// The exact value. Checkers has no solver.
+    ///
+    /// ```
+    /// use afterstate::{Arena, Verdict};
+    ///
+    /// let arena = Arena::new("connect4")?;
+    /// let solution = arena.solve(&arena.board("121212")?)?;
+    /// assert_eq!((solution.outcome, solution.score), (Verdict::Win, Some(18)));
+    /// assert_eq!(solution.best.as_deref(), Some("1"));
+    /// # Ok::<(), afterstate::Error>(())
+    /// ```
     pub fn solve(&self, board: &Board) -> Result<Solution, Error> {
         self.table.solve(board, &self.job)
     }
@@ -205,18 +233,15 @@ impl<G: Game> Inspections for Arc<Rules<G>> {
     }
 
     fn solve(&self, board: &Board, job: &Job) -> Result<Solution> {
-        let (position, new_solver) = (board.history(self)?.position(), self.solver_maker()?);
-        let idle = || self.idle_solver.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut solver = idle().take().unwrap_or_else(new_solver);
-        let before = solver.nodes();
-        let solved = solver.solve(position, &mut job.solver_watch());
-        let nodes = solver.nodes() - before;
-        *idle() = Some(solver);
-        let solved = solved?;
+        let position = board.history(self)?.position();
+        let (solved, nodes) = self.with_solver(|solver| {
+            let before = solver.nodes();
+            Ok((solver.solve(position, &mut job.solver_watch())?, solver.nodes() - before))
+        })?;
         let best = solved.best.map(|best| self.game.write_move(position, best));
         Ok(Solution {
             position: board.position(),
-            outcome: Verdict::word(solved.verdict),
+            outcome: solved.verdict,
             score: solved.score,
             best,
             nodes,

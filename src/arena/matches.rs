@@ -28,6 +28,14 @@ pub(crate) struct MatchPlan {
 impl Arena {
     /// Plays pairs of games from varied openings, with the sides swapped. By default there are 200
     /// games, or in checkers the 288 of the tournament ballots.
+    ///
+    /// ```
+    /// let arena = afterstate::Arena::new("checkers")?;
+    /// let result = arena.play_match(&arena.agent("trained")?, &arena.agent("easy")?, Some(20))?;
+    /// assert_eq!(result.wins + result.draws + result.losses, 20);
+    /// assert!(result.interval[0] > 0.5);
+    /// # Ok::<(), afterstate::Error>(())
+    /// ```
     pub fn play_match(
         &self,
         player: &Agent,

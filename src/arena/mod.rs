@@ -7,11 +7,12 @@ mod agent;
 mod board;
 mod catalog;
 mod compare;
+mod comparison;
 mod encode;
 mod grade;
 mod inspect;
 mod matches;
-mod milestone;
+mod memory;
 mod openings;
 mod positions_file;
 mod records;
@@ -20,10 +21,14 @@ mod rules;
 mod spec;
 mod speed;
 mod study;
+#[cfg(test)]
+mod tests;
 mod train;
 mod training;
+mod typed_board;
 mod yardstick;
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -35,17 +40,36 @@ use rules::Rules;
 
 pub use agent::Agent;
 pub use board::Board;
-pub use compare::{Comparison, ComparisonRow};
+pub use comparison::ComparisonRow;
 pub use grade::{Grade, Mistake};
 pub use inspect::{Analysis, MoveScore, Solution};
 pub(crate) use matches::MatchPlan;
-pub(crate) use milestone::Milestone;
 pub(crate) use review::{Note, Review};
 pub use train::Run;
+
+// The plain data of other layers that the jobs take and give.
+pub use crate::game::{Outcome, Side, Verdict};
+pub(crate) use crate::games::{Picture, Piece, Style};
+pub use crate::judge::{Against, Estimate, MatchResult, Odds, Seats};
+pub(crate) use crate::learn::Length;
+pub use crate::learn::Recipe;
+pub use crate::model::Model;
+pub(crate) use crate::store::Milestone;
 
 /// Everything that can be done with one game: train, play, analyze, solve, grade and match.
 ///
 /// It is cheap to clone, and the `with_` methods set how its jobs are run.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let arena = afterstate::Arena::new("Connect4:5x4")?
+///     .with_seed(7)
+///     .with_threads(2)
+///     .with_time_limit(Duration::from_secs(5));
+/// assert_eq!(arena.game(), "connect4:5x4");
+/// # Ok::<(), afterstate::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Arena {
     table: Arc<dyn Table>,
@@ -73,10 +97,11 @@ impl<G: Game> Table for Arc<Rules<G>> {}
 impl Arena {
     /// A built-in game: `tictactoe`, `mnk:M,N,K`, `connect4`, `connect4:WxH` or `checkers`.
     pub fn new(game: &str) -> Result<Self, Error> {
+        crate::net::check_simd_setting()?;
         catalog::open(game)
     }
 
-    /// A game of your own. Run [`check_game`](crate::check_game) on it first.
+    /// A game of your own. [`Game`] has an example.
     pub fn from_game(game: impl Game) -> Self {
         Rules::new(game).into()
     }
@@ -112,9 +137,37 @@ impl Arena {
     }
 
     /// Tells `observer` how long jobs are going. It is called often, and from any thread.
+    ///
+    /// This stops a run halfway, and then finishes it:
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// use afterstate::{Arena, ErrorKind};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let stop = Arc::new(AtomicBool::new(false));
+    /// let arena = Arena::new("tictactoe")?.with_stop(stop.clone()).with_progress(move |progress| {
+    ///     let kind = if progress.is_warning { "warning" } else { "news" };
+    ///     eprintln!("{kind}: {}", progress.message);
+    ///     stop.store(progress.share > Some(0.5), Ordering::Relaxed);
+    /// });
+    /// let stopped = arena.train(&arena.recipe("classic")?, &folder).unwrap_err();
+    /// assert_eq!(stopped.kind(), ErrorKind::Interrupted);
+    ///
+    /// assert_eq!(Arena::new("tictactoe")?.resume(&folder, None)?.games, 200_000);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.job.observer = Some(Arc::new(observer));
         self
+    }
+}
+
+impl fmt::Debug for Arena {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Arena").field(&self.game()).finish()
     }
 }
 

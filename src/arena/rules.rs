@@ -1,14 +1,13 @@
 //! A game, with all that the arena knows about it besides its rules.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use super::memory::Memory;
 use super::records::{JsonLines, RecordFormat};
 use crate::error::{Error, Result};
 use crate::game::{Game, History};
-use crate::games::Look;
-use crate::job::Job;
-use crate::judge::{Examiner, Tree};
+use crate::games::{Look, Unadorned};
 use crate::solve::{GeneralSolver, Solver};
 
 /// The most memory that one solver's table may grow to.
@@ -35,17 +34,11 @@ pub(super) struct Rules<G: Game> {
     pub sample_plies: RangeInclusive<usize>,
     /// The players that `grade` plays, where solved positions say too little. A run tracks the first.
     pub baselines: &'static [&'static str],
-    pub examiner: Mutex<Option<Arc<Examiner<G>>>>,
-    /// The solver of `solve`, which keeps its table from one position to the next.
-    pub idle_solver: Mutex<Option<Box<dyn Solver<G>>>>,
+    pub memory: Memory<G>,
 }
 
 type NewSolver<G> = fn(Arc<G>) -> Box<dyn Solver<G>>;
 type Deck<G> = fn() -> Vec<Vec<<G as Game>::Move>>;
-
-struct Unadorned;
-
-impl<G: Game> Look<G> for Unadorned {}
 
 impl<G: Game> Rules<G> {
     /// What serves any game.
@@ -64,8 +57,7 @@ impl<G: Game> Rules<G> {
             walk_limit: 1_000_000,
             sample_plies: RangeInclusive::new(1, 0),
             baselines: &["mcts@nodes=200", "hard"],
-            examiner: Mutex::default(),
-            idle_solver: Mutex::default(),
+            memory: Memory::default(),
         }
     }
 
@@ -88,17 +80,6 @@ impl<G: Game> Rules<G> {
         };
         let (new, game) = (self.solver.ok_or_else(|| Error::new(unsolved()))?, self.game.clone());
         Ok(move || new(game.clone()))
-    }
-
-    /// The whole game's tree, if it has at most `limit` positions. It is walked only once.
-    pub(super) fn examiner(&self, limit: usize, job: &Job) -> Result<Option<Arc<Examiner<G>>>> {
-        let mut kept = self.examiner.lock().unwrap_or_else(PoisonError::into_inner);
-        if kept.is_none() {
-            job.report(None, || "walking the whole game".into());
-            let tree = Tree::walk(&*self.game, limit.min(self.walk_limit), job)?;
-            *kept = tree.map(|tree| Arc::new(Examiner::new(&*self.game, tree)));
-        }
-        Ok(kept.clone().filter(|examiner| examiner.tree.positions.len() <= limit))
     }
 
     /// A position as text. One that is written as its moves keeps them, so that they can be undone.

@@ -13,7 +13,7 @@ use crate::game::Game;
 use crate::job::Job;
 use crate::learn::{self, Learner, Length, Recipe, Source};
 use crate::model::Model;
-use crate::store::{Point, RunFolder, Standing, fresh_folder};
+use crate::store::{Milestone, Point, RunFolder, Standing, fresh_folder};
 use crate::text::{counted, read_small_file};
 
 const SUMMARY_VERSION: u32 = 1;
@@ -49,7 +49,7 @@ impl Run {
 }
 
 /// Hears of each new point of the curve, with the model at that moment.
-pub(crate) type Spectator<'a> = &'a mut dyn FnMut(&Point, &Model);
+pub(crate) type Spectator<'a> = &'a mut dyn FnMut(Milestone, &Model);
 
 impl Arena {
     /// A recipe for this game: `default`, `classic`, `quick`, or the path of a recipe file or a run folder.
@@ -67,7 +67,7 @@ impl Arena {
     }
 
     /// The game that a recipe file or a run folder names, if it names one.
-    pub fn game_of_recipe(name: &str) -> Result<Option<String>, Error> {
+    pub(crate) fn game_of_recipe(name: &str) -> Result<Option<String>> {
         Ok(Source::open(name)?.game().map(String::from))
     }
 
@@ -110,12 +110,22 @@ impl Arena {
         self.table.learner(recipe)
     }
 
-    /// Learns, records, charts and grades, into a folder that holds no run yet.
+    /// Learns, records, charts and grades, into a folder that holds no run yet. The
+    /// [first example](crate) does this.
     pub fn train(&self, recipe: &Recipe, folder: impl AsRef<Path>) -> Result<Run, Error> {
         self.train_watched(recipe, folder.as_ref(), &mut |_, _| {})
     }
 
     /// Finishes a run that was stopped, or extends one to `games` in all.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// let arena = afterstate::Arena::new("tictactoe")?;
+    /// let recipe = arena.recipe_from_toml("base = 'classic'\ngames = 1000")?;
+    /// assert_eq!(arena.train(&recipe, &folder)?.games, 1000);
+    /// assert_eq!(arena.resume(&folder, Some(3000))?.games, 3000);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn resume(&self, folder: impl AsRef<Path>, games: Option<u64>) -> Result<Run, Error> {
         self.resume_watched(folder.as_ref(), games.map(Length::Games), &mut |_, _| {})
     }

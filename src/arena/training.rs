@@ -188,7 +188,7 @@ impl<'a> Training<'a> {
         let model = self.learner.model();
         let point = self.point(yardstick(&model)?);
         self.events.add(&point)?;
-        spectator(&point, &model);
+        spectator((&point).into(), &model);
         self.standing.curve.push(point);
         self.standing.results = [0; 3];
         if !self.has_warned
@@ -274,6 +274,8 @@ fn has_stalled(curve: &[Point]) -> bool {
     let mean = |first: usize| {
         curve[first..first + quarter].iter().map(shortfall).sum::<f64>() / quarter as f64
     };
-    let latest = mean(curve.len() - quarter);
-    quarter >= 4 && latest > 0.1 && latest >= 0.99 * mean(quarter)
+    quarter >= 4 && {
+        let latest = mean(curve.len() - quarter);
+        latest > 0.1 && latest >= 0.99 * mean(quarter)
+    }
 }

@@ -5,9 +5,8 @@ use clap::Args;
 use super::layout::table;
 use super::terminal::BOLD;
 use super::{Context, positions};
-use crate::arena::{Analysis, Board};
+use crate::arena::{Analysis, Board, Style};
 use crate::error::{Result, refuse};
-use crate::games::Style;
 use crate::text::counted;
 
 /// Show how a player scores each legal move

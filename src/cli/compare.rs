@@ -5,9 +5,8 @@ use clap::Args;
 use super::layout::{printable, shell_word, table};
 use super::train::Changes;
 use super::{Context, count_up_to, with_remedy};
-use crate::arena::{Arena, ComparisonRow};
+use crate::arena::{Arena, ComparisonRow, Estimate};
 use crate::error::{Result, quote, refuse};
-use crate::judge::Estimate;
 
 /// Train several recipes from many seeds, and show what differs beyond the noise
 #[derive(Args)]
@@ -57,13 +56,12 @@ impl Compare {
         let remedy = || format!("go on with the same command and `--out {}`", shell_word(&folder));
         let rows = arena
             .compare(&recipes, self.seeds as usize, &folder)
-            .map_err(|error| with_remedy(error, folder.is_dir(), remedy))?
-            .rows();
+            .map_err(|error| with_remedy(error, folder.is_dir(), remedy))?;
         if context.terminal.json {
             return rows.iter().try_for_each(|row| context.terminal.answer(row, String::new));
         }
         let file = |name| folder.join(name).display().to_string();
-        let note = match rows[0].is_provable {
+        let note = match rows[0].provable {
             true => "Wins and losses are the final model's exact odds against easy and hard.",
             false => "Wins and losses are those of the last interval's training games.",
         };
@@ -90,7 +88,7 @@ fn describe(rows: &[ComparisonRow]) -> String {
             ("losses %", figure(row.losses, 100.0, 2)),
             ("mistakes", figure(row.mistakes, 1.0, 1)),
             ("baseline %", figure(row.score, 100.0, 1)),
-            ("unbeatable", row.is_provable.then(|| format!("{} of {}", row.unbeatable, row.runs))),
+            ("unbeatable", row.provable.then(|| format!("{} of {}", row.unbeatable, row.runs))),
             ("after games", figure(row.games_until_unbeatable, 1.0, 0)),
             ("seconds", figure(row.seconds, 1.0, 2)),
         ]

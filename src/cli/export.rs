@@ -4,9 +4,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::Context;
-use crate::arena::Arena;
+use crate::arena::{Arena, Model};
 use crate::error::{Result, quote, refuse};
-use crate::model::Model;
 
 /// Write a model's network for other runtimes
 #[derive(Args)]

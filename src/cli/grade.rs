@@ -5,10 +5,8 @@ use clap::Args;
 use super::layout::{percent, side_by_side, table};
 use super::terminal::{BAD, BOLD, GOOD};
 use super::{Context, matches};
-use crate::arena::{Arena, Grade};
+use crate::arena::{Against, Arena, Grade, Odds, Outcome, Side};
 use crate::error::Result;
-use crate::game::Outcome;
-use crate::judge::{Against, Odds};
 use crate::text::counted;
 
 /// Measure a player against the truth: its mistakes, its odds, and whether it can be beaten
@@ -78,8 +76,9 @@ fn odds_table(against: &Against) -> String {
 
 pub(super) fn verdict(grade: &Grade) -> Option<String> {
     grade.unbeatable?;
-    Some(match (&grade.losing_line, &grade.losing_seat) {
+    Some(match (&grade.losing_line, grade.losing_seat) {
         (Some(line), Some(seat)) => {
+            let seat = ["first", "second"][seat as usize];
             format!("{BAD}It can be beaten{BAD:#} when it moves {seat}: {}", line.join(" "))
         }
         _ => format!(
@@ -91,7 +90,7 @@ pub(super) fn verdict(grade: &Grade) -> Option<String> {
 fn losing_line(arena: &Arena, grade: &Grade) -> Result<Option<String>> {
     let Some(line) = &grade.losing_line else { return Ok(None) };
     let (mut board, mut boards) = (arena.start(), Vec::new());
-    let first = usize::from(grade.losing_seat.as_deref() == Some("second"));
+    let first = usize::from(grade.losing_seat == Some(Side::Second));
     for (ply, played) in line.iter().enumerate() {
         board.play(played)?;
         boards.push(format!(

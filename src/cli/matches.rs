@@ -5,9 +5,8 @@ use clap::Args;
 use super::layout::percent;
 use super::terminal::BOLD;
 use super::{Context, count_up_to};
-use crate::arena::MatchPlan;
+use crate::arena::{MatchPlan, MatchResult};
 use crate::error::Result;
-use crate::judge::MatchResult;
 
 /// Play two players against each other, in pairs of games with the sides swapped
 #[derive(Args)]

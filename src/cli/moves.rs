@@ -2,9 +2,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Context, positions};
-use crate::arena::Board;
+use crate::arena::{Board, Style};
 use crate::error::Result;
-use crate::games::Style;
 use crate::text::counted;
 
 /// List the legal moves, each with the position that results
@@ -44,7 +43,7 @@ fn list(context: &Context, board: &Board) -> Result<()> {
         let mut data = json!({ "move": name, "after": after.position() });
         rows += &format!("{name:width$}   {}", after.position());
         if has_marks {
-            let numbers = after.numbers().concat();
+            let numbers = after.numbers();
             rows += &format!("   {numbers:?}");
             data["board"] = numbers.into();
         }

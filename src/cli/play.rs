@@ -5,9 +5,8 @@ use serde_json::json;
 
 use super::Context;
 use super::terminal::{BOLD, Terminal};
-use crate::arena::{Agent, Arena, Board};
+use crate::arena::{Agent, Arena, Board, Outcome, Side};
 use crate::error::{ErrorKind, Result, refuse};
-use crate::game::{Outcome, Side};
 use crate::text::{Lines, says_nothing, tidy};
 
 /// Play a game in the terminal

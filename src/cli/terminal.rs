@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::layout::printable;
 use super::{FAILED, INTERRUPTED};
 use crate::error::{Error, ErrorKind, Result};
-use crate::job::Progress;
+use crate::job::{Progress, lock};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -84,11 +84,11 @@ impl Terminal {
 
     pub(super) fn observer(&self) -> impl Fn(&Progress) + Send + Sync + 'static {
         let meter = self.meter.clone();
-        move |progress| meter.lock().unwrap_or_else(PoisonError::into_inner).show(progress)
+        move |progress| lock(&meter).show(progress)
     }
 
     fn clear_progress(&self) {
-        self.meter.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        lock(&self.meter).clear();
     }
 
     /// Prints and flushes. Colour is dropped unless a terminal wants it.

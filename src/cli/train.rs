@@ -6,9 +6,8 @@ use serde_json::json;
 
 use super::layout::shell_word;
 use super::{Context, count_up_to, grade, with_remedy};
-use crate::arena::{Arena, Run};
+use crate::arena::{Arena, Length, Recipe, Run};
 use crate::error::{Result, quote, refuse};
-use crate::learn::{Length, Recipe};
 use crate::text::{counted, plain_signs, read_duration};
 
 /// Learn a game from play, then record, chart and grade the result
@@ -62,7 +61,7 @@ impl Changes {
             };
             recipe.set(key, value).map_err(|error| error.at("--set"))?;
         }
-        if recipe.game() != arena.game() {
+        if recipe.game != arena.game() {
             refuse!("--set cannot change the game; use --game");
         }
         self.length().map_or(Ok(()), |length| recipe.set_length(length))?;

@@ -1,5 +1,7 @@
 //! Sets of cells, and a network's inputs, as bits.
 
+use super::Game;
+
 /// The numbers of the bits that are set, lowest first.
 #[inline]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
@@ -10,7 +12,19 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Lays planes of bits end to end in the words that [`Game::features`] fills.
+/// [`Game::features`] for a game that has its own [`Game::feature_bits`].
+pub(crate) fn features_from_bits<G: Game>(
+    game: &G,
+    position: G::Position,
+    each: impl FnMut(usize),
+) {
+    let mut words = vec![0; game.feature_count().div_ceil(64)];
+    game.feature_bits(position, &mut words);
+    let inputs = |(index, word)| ones(word).map(move |bit| 64 * index + bit);
+    words.into_iter().enumerate().flat_map(inputs).for_each(each);
+}
+
+/// Lays planes of bits end to end in the words that [`Game::feature_bits`] fills.
 pub(crate) struct Planes<'a> {
     words: &'a mut [u64],
     filled: usize,

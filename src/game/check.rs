@@ -39,11 +39,9 @@ fn check_position<G: Game>(game: &G, position: G::Position) -> Result<()> {
         refuse!("`read_position` does not give back what `write_position` wrote");
     }
 
-    // Spare words turn an input past the count into a message instead of a panic.
-    let count = game.feature_count();
-    let mut words = vec![0; count.div_ceil(64) * 2 + 16];
-    game.features(position, &mut words);
-    if let Some(input) = (count..words.len() * 64).find(|i| words[i / 64] >> (i % 64) & 1 == 1) {
+    let (count, mut highest) = (game.feature_count(), None);
+    game.features(position, |input| highest = highest.max(Some(input)));
+    if let Some(input) = highest.filter(|&input| input >= count) {
         refuse!("`features` turns on input {input}, but `feature_count` is {count}");
     }
 

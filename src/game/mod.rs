@@ -4,23 +4,67 @@ mod bits;
 mod check;
 mod history;
 mod outcome;
+#[cfg(test)]
+mod tests;
 
 use std::hash::{BuildHasher, Hash};
 
 use crate::error::{Error, quote};
 use crate::random::{scramble, share_of};
 
-pub(crate) use bits::{Planes, ones};
+pub(crate) use bits::{Planes, features_from_bits, ones};
 pub use check::check_game;
 pub(crate) use history::History;
-pub(crate) use outcome::Verdict;
-pub use outcome::{Outcome, Side};
+pub use outcome::{Outcome, Side, Verdict};
 
 /// The rules of a game for two players who take turns, with no chance and nothing hidden.
 ///
 /// The value holds what is fixed, such as the board's size; a [`Game::Position`] holds what changes.
 /// Methods that take or list moves are called on open positions only. Run [`check_game`] on an
-/// implementation; `examples/nim.rs` is a whole one.
+/// implementation, and pass it to [`Arena::from_game`](crate::Arena::from_game).
+///
+/// In this game the players add 1 or 2 to a total, and whoever makes it 10 wins:
+///
+/// ```
+/// use afterstate::{Arena, Error, Game, Outcome, Side, Verdict, check_game};
+///
+/// struct Ten;
+///
+/// impl Game for Ten {
+///     type Position = (usize, Side);
+///     type Move = usize;
+///
+///     fn name(&self) -> String { "ten".into() }
+///     fn start(&self) -> Self::Position { (0, Side::First) }
+///     fn turn(&self, (_, turn): Self::Position) -> Side { turn }
+///     fn moves(&self, (total, _): Self::Position, each: impl FnMut(usize)) {
+///         (1..=2.min(10 - total)).for_each(each);
+///     }
+///     fn after(&self, (total, turn): Self::Position, added: usize) -> Self::Position {
+///         (total + added, !turn)
+///     }
+///     fn outcome(&self, (total, turn): Self::Position) -> Option<Outcome> {
+///         (total == 10).then_some(Outcome::Won(!turn))
+///     }
+///     fn feature_count(&self) -> usize { 11 }
+///     fn features(&self, (total, _): Self::Position, mut each: impl FnMut(usize)) { each(total) }
+///     fn write_position(&self, position: Self::Position) -> String { format!("{position:?}") }
+///     fn read_position(&self, text: &str) -> Result<Self::Position, Error> {
+///         let mut all = (0..=10).flat_map(|total| [(total, Side::First), (total, Side::Second)]);
+///         let found = all.find(|&position| self.write_position(position) == text);
+///         found.ok_or_else(|| Error::new("write a total and a side, as in `(4, First)`"))
+///     }
+///     fn write_move(&self, _: Self::Position, added: usize) -> String { format!("+{added}") }
+/// }
+///
+/// check_game(&Ten)?;
+/// let arena = Arena::from_game(Ten);
+/// let solution = arena.solve(&arena.start())?;
+/// assert_eq!((solution.outcome, solution.best.as_deref()), (Verdict::Win, Some("+1")));
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// `examples/nim.rs` adds Nim, and trains it too.
 pub trait Game: Send + Sync + 'static {
     /// The pieces and whose turn it is. It has no clock or history, so equal means repeated.
     type Position: Copy + Ord + Hash + Send + Sync;
@@ -48,9 +92,9 @@ pub trait Game: Send + Sync + 'static {
     /// How many yes-or-no inputs describe a position to a network.
     fn feature_count(&self) -> usize;
 
-    /// Turns on the inputs that hold, as the side that just moved sees the position.
-    /// Input `i` is bit `i % 64` of `words[i / 64]`, and the words start as zero.
-    fn features(&self, position: Self::Position, words: &mut [u64]);
+    /// Hands `each` the number of every input that holds, as the side that just moved sees the
+    /// position. Saved models depend on these numbers.
+    fn features(&self, position: Self::Position, each: impl FnMut(usize));
 
     /// A position as one line of text.
     fn write_position(&self, position: Self::Position) -> String;
@@ -71,7 +115,8 @@ pub trait Game: Send + Sync + 'static {
         })
     }
 
-    /// How many ways the board can be turned or mirrored without changing the game, as it is included.
+    /// How many ways the board can be turned or mirrored without changing the game. Leaving it as it
+    /// is counts as one.
     fn symmetries(&self) -> usize {
         1
     }
@@ -79,11 +124,6 @@ pub trait Game: Send + Sync + 'static {
     /// The position under one of the [`Game::symmetries`]; number 0 leaves it as it is.
     fn mirror(&self, position: Self::Position, _symmetry: usize) -> Self::Position {
         position
-    }
-
-    /// The least of a position's mirror images, which stands for them all.
-    fn canonical(&self, position: Self::Position) -> Self::Position {
-        (1..self.symmetries()).map(|s| self.mirror(position, s)).fold(position, Ord::min)
     }
 
     /// Whether the position before this move could come again later in the game.
@@ -98,7 +138,22 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
-    /// Whether the side to move has a move that wins at once. Override it for speed.
+    // The rest are the built-in games' shortcuts. They are no part of the public API.
+
+    /// [`Game::features`] as bits: input `i` is bit `i % 64` of `words[i / 64]`. The words start as zero.
+    #[doc(hidden)]
+    fn feature_bits(&self, position: Self::Position, words: &mut [u64]) {
+        self.features(position, |input| words[input / 64] |= 1 << (input % 64));
+    }
+
+    /// The least of a position's mirror images, which stands for them all.
+    #[doc(hidden)]
+    fn canonical(&self, position: Self::Position) -> Self::Position {
+        (1..self.symmetries()).map(|s| self.mirror(position, s)).fold(position, Ord::min)
+    }
+
+    /// Whether the side to move has a move that wins at once.
+    #[doc(hidden)]
     fn can_win_now(&self, position: Self::Position) -> bool {
         let mut found = false;
         self.moves(position, |m| found = found || wins(self, position, m));
@@ -107,18 +162,21 @@ pub trait Game: Send + Sync + 'static {
 
     /// Whether the side that just moved would win at once if it could move again.
     /// A search plays on until the threat is answered.
+    #[doc(hidden)]
     fn is_threatened(&self, _position: Self::Position) -> bool {
         false
     }
 
     /// The moves worth searching when the side to move cannot win at once, the likeliest first.
     /// It may leave out any move that the opponent can answer by winning at once, and no other.
+    #[doc(hidden)]
     fn safe_moves(&self, position: Self::Position, each: impl FnMut(Self::Move)) {
         self.moves(position, each);
     }
 
     /// The moves that the `hard` opponent picks among: by default those that win at once, else
     /// those that do not lose at once, else all.
+    #[doc(hidden)]
     fn hard_moves(&self, position: Self::Position, each: impl FnMut(Self::Move)) {
         let merit = |m| {
             let after = self.after(position, m);
@@ -133,19 +191,22 @@ pub trait Game: Send + Sync + 'static {
         legal.into_iter().filter(|&m| Some(merit(m)) == best).for_each(each);
     }
 
-    /// One legal move, each as likely, chosen by 64 random bits. Override it for speed.
+    /// One legal move, each as likely, chosen by 64 random bits.
+    #[doc(hidden)]
     fn random_move(&self, position: Self::Position, bits: u64) -> Self::Move {
         let legal = legal_moves(self, position);
         legal[share_of(bits, legal.len())]
     }
 
     /// For a game of marks on at most 64 cells: the number of cells. Otherwise 0.
+    #[doc(hidden)]
     fn cells(&self) -> usize {
         0
     }
 
     /// For a game of marks: a bit a cell for the side that just moved, then for the side to move.
     /// The `numbers` and `planes` encodings are made of these.
+    #[doc(hidden)]
     fn marks(&self, _position: Self::Position) -> [u64; 2] {
         [0, 0]
     }

@@ -1,11 +1,13 @@
 //! Sides and results.
 
+use std::fmt;
 use std::ops::{Neg, Not};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 // As wide as a bitboard: padding in a position makes every copy of it wait for memory.
 #[repr(u64)]
 pub enum Side {
@@ -48,12 +50,15 @@ impl Outcome {
     }
 }
 
-/// A result for one side, ordered from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+/// A result for one side, ordered from worst to best. It displays as `loss`, `draw` or `win`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub enum Verdict {
+    /// The other side wins.
     Loss = -1,
+    /// Neither side wins.
     Draw = 0,
+    /// This side wins.
     Win = 1,
 }
 
@@ -70,6 +75,12 @@ impl Verdict {
             Verdict::Draw => "draw",
             Verdict::Win => "win",
         }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.word())
     }
 }
 

@@ -2,6 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Result, refuse};
+use crate::game::Side;
+
+const EMPTY: u8 = 2;
+
+/// An empty board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Grid {
+    pub style: Style,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Grid {
+    pub(crate) fn cells(self) -> usize {
+        self.columns * self.rows
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Picture {
     pub style: Style,
@@ -34,6 +53,32 @@ pub(crate) struct Piece {
     /// 0 for the first side, 1 for the second.
     pub side: u8,
     pub king: bool,
+}
+
+impl Piece {
+    #[inline]
+    pub(super) fn man(side: Side) -> Self {
+        Self { side: side as u8, king: false }
+    }
+
+    /// 2 is empty, 1 the first side and 0 the second; their kings are 4 and 3.
+    #[inline]
+    pub(super) fn number(piece: Option<Self>) -> u8 {
+        piece.map_or(EMPTY, |Self { side, king }| 1 - side + 3 * u8::from(king))
+    }
+
+    /// The cells that hold a piece, each with its piece.
+    pub(super) fn placed(pieces: &[Option<Self>]) -> impl Iterator<Item = (usize, Self)> {
+        pieces.iter().enumerate().filter_map(|(cell, piece)| Some((cell, (*piece)?)))
+    }
+
+    pub(crate) fn from_number(number: u8) -> Result<Option<Self>> {
+        match number {
+            EMPTY => Ok(None),
+            ..=4 => Ok(Some(Self { side: 1 - number % 3, king: number > EMPTY })),
+            _ => refuse!("a cell's number is 0 to 4, not {number}"),
+        }
+    }
 }
 
 impl Picture {

@@ -1,12 +1,12 @@
 //! Means with 95% intervals.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// The normal distribution's 97.5th percentile.
 const Z: f64 = 1.959_964;
 
 /// A mean, and the interval that holds the true mean with 95% confidence.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The mean of the sample.

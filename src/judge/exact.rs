@@ -58,7 +58,7 @@ impl Odds {
 
 impl Seats {
     /// The odds when a coin toss decides who begins.
-    pub fn with_toss(&self) -> Odds {
+    pub(crate) fn with_toss(&self) -> Odds {
         self.first.halfway(self.second)
     }
 }

@@ -4,7 +4,6 @@
 //! so all give the same bits.
 
 use std::array::from_fn;
-use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -136,71 +135,3 @@ impl Lanes for Plain {
         (four[0] + four[2]) + (four[1] + four[3])
     }
 }
-
-/// A set of vector instructions that this CPU has.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Instructions {
-    Plain,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(pulp::x86::V3),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(pulp::x86::V4),
-}
-
-impl Instructions {
-    /// From the narrowest to the widest.
-    pub(super) fn available() -> Vec<Self> {
-        let sets = [
-            Some(Self::Plain),
-            #[cfg(target_arch = "x86_64")]
-            pulp::x86::V3::try_new().map(Self::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            pulp::x86::V4::try_new().map(Self::Avx512),
-        ];
-        sets.into_iter().flatten().collect()
-    }
-
-    /// The widest, unless `AFTERSTATE_SIMD` names a narrower one.
-    pub(super) fn chosen() -> Self {
-        static CHOSEN: OnceLock<Instructions> = OnceLock::new();
-        *CHOSEN.get_or_init(|| {
-            let widest = match std::env::var("AFTERSTATE_SIMD").as_deref() {
-                Ok("plain") => 1,
-                Ok("avx2") => 2,
-                _ => usize::MAX,
-            };
-            Self::available().into_iter().take(widest).next_back().unwrap_or(Self::Plain)
-        })
-    }
-}
-
-/// Makes a closure `FnOnce` only. Any other is called through a shim that is not inlined.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(super) fn once<T, F: FnOnce() -> T>(closure: F) -> F {
-    closure
-}
-
-/// Compiles `$body` once for each set of instructions, and runs the one for `$instructions`.
-/// Whatever the body calls must be `#[inline(always)]`, or it is compiled for the baseline CPU.
-macro_rules! with_lanes {
-    ($instructions:expr, |$lanes:ident| $body:expr) => {
-        match $instructions {
-            Instructions::Plain => {
-                let $lanes = $crate::net::lanes::Plain;
-                $body
-            }
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2($lanes) => $lanes.vectorize($crate::net::lanes::once(
-                #[inline(always)]
-                || $body,
-            )),
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512($lanes) => $lanes.vectorize($crate::net::lanes::once(
-                #[inline(always)]
-                || $body,
-            )),
-        }
-    };
-}
-pub(super) use with_lanes;

@@ -6,6 +6,7 @@
 mod abreast;
 mod backward;
 mod forward;
+mod instructions;
 mod lanes;
 mod optimiser;
 mod peak;
@@ -19,9 +20,11 @@ mod x86;
 
 use crate::random::Random;
 use forward::{Scratch, finish, first_sums};
-use lanes::{Block, Instructions, LANES, with_lanes};
+use instructions::{Instructions, with_lanes};
+use lanes::{Block, LANES};
 use shape::with_shape;
 
+pub(crate) use instructions::check_simd_setting;
 pub(crate) use optimiser::Optimiser;
 pub(crate) use peak::run_arithmetic;
 pub(crate) use scorer::{Frozen, Scorer};

@@ -1,6 +1,7 @@
 //! The arithmetic limit of a core, which the kernels are measured against.
 
-use super::lanes::{Instructions, LANES, Lanes, with_lanes};
+use super::instructions::{Instructions, with_lanes};
+use super::lanes::{LANES, Lanes};
 
 /// Multiplies and adds as fast as this core can.
 pub(crate) fn run_arithmetic(operations: u64) -> f32 {

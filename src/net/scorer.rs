@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::Network;
 use super::forward::{Scratch, add_rows, biases_and_rows, finish, list_word};
-use super::lanes::{Block, Instructions, with_lanes};
+use super::instructions::{Instructions, with_lanes};
+use super::lanes::Block;
 use super::shape::Input;
 
 /// Steps of the grid in one unit. An `f32` holds every step up to [`LARGEST_SUM`].

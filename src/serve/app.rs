@@ -1,7 +1,7 @@
 //! What the requests share, and how their work is kept off the thread that moves the bytes.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::extract::State;
 use axum::response::Response;
@@ -13,6 +13,7 @@ use super::trainings::Trainings;
 use super::{Settings, limits};
 use crate::arena::Arena;
 use crate::error::Result;
+use crate::job::lock;
 
 pub(super) type Shared = State<Arc<App>>;
 
@@ -44,10 +45,6 @@ impl Drop for StopOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl App {

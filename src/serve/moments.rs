@@ -1,7 +1,7 @@
 //! A training's earlier networks, spread over the run and bounded in memory.
 
 use super::limits;
-use crate::model::Model;
+use crate::arena::Model;
 
 #[derive(Clone, Default)]
 pub(super) struct Moments {

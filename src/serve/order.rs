@@ -7,9 +7,8 @@ use serde_json::Value;
 
 use super::limits;
 use super::reply::{Refusal, Reply};
-use crate::arena::Arena;
+use crate::arena::{Arena, Recipe};
 use crate::error::quote;
-use crate::learn::Recipe;
 use crate::text::grouped;
 
 pub(super) const RECIPES: [&str; 3] = ["default", "quick", "classic"];

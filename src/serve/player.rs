@@ -6,9 +6,8 @@ use serde::Deserialize;
 use super::app::{App, Effort};
 use super::reply::{Refusal, Reply};
 use super::{limits, runs};
-use crate::arena::{Agent, Arena};
+use crate::arena::{Agent, Arena, Model};
 use crate::error::quote;
-use crate::model::Model;
 
 pub(super) const NAMES: [&str; 6] = ["trained", "easy", "hard", "perfect", "mcts", "material"];
 const LAST_LEVEL_WITHOUT_SEARCH: u8 = 3;

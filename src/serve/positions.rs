@@ -10,9 +10,7 @@ use super::app::{Effort, Shared, Task};
 use super::player::{NAMES, Player};
 use super::reply::{Asked, Refusal, Reply, json};
 use super::{limits, order};
-use crate::arena::{Agent, Arena, Board};
-use crate::game::{Outcome, Side};
-use crate::games::{Picture, Piece};
+use crate::arena::{Agent, Arena, Board, Outcome, Picture, Piece, Side};
 
 /// A game so far, and who is asked about it. The moves travel too, since they decide draws by history.
 #[derive(Deserialize)]
@@ -123,7 +121,7 @@ pub(super) async fn arrange(State(app): Shared, Asked(asked): Asked<Arrangement>
         let Some(&turn) = [Side::First, Side::Second].get(usize::from(asked.turn)) else {
             return Err(Refusal::input("`turn` is 0 or 1".into()));
         };
-        Ok(json(BoardView::from(&task.arena(&asked.game)?.arrange(&asked.pieces, turn)?)))
+        Ok(json(BoardView::from(&task.arena(&asked.game)?.arrange(&asked.pieces, Some(turn))?)))
     })
     .await
 }

@@ -15,9 +15,8 @@ use super::limits;
 use super::order::Order;
 use super::reply::{Asked, Refusal, Reply, json};
 use super::trainings::Plan;
-use crate::arena::{Arena, Grade, Milestone, Run};
+use crate::arena::{Arena, Grade, Length, Milestone, Run};
 use crate::error::quote;
-use crate::learn::Length;
 use crate::text::read_bytes;
 
 const FILES: [(&str, &str); 5] = [

@@ -4,14 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 
-use super::app::lock;
 use super::moments::Moments;
 use super::reply::{Refusal, Reply};
 use super::{Settings, limits};
-use crate::arena::{Arena, Milestone};
+use crate::arena::{Arena, Milestone, Model, Recipe};
 use crate::error::{ErrorKind, Result, quote};
-use crate::learn::Recipe;
-use crate::model::Model;
+use crate::job::lock;
 
 /// The one begun last is last.
 #[derive(Default)]
@@ -106,8 +104,7 @@ impl Trainings {
         let (game, stop) = (arena.game(), Arc::<AtomicBool>::default());
         let arena = watched(arena.with_stop(stop.clone()), settings, live.clone());
         let thread = spawn(live.clone(), move |live| {
-            let spectator =
-                &mut |point: &_, model: &_| lock(live).add(Milestone::from(point), model);
+            let spectator = &mut |milestone, model: &_| lock(live).add(milestone, model);
             match recipe {
                 Some(recipe) => arena.train_watched(&recipe, &folder, spectator).map(drop),
                 None => arena.resume_watched(&folder, None, spectator).map(drop),

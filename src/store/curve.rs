@@ -65,12 +65,3 @@ pub(super) fn to_csv(curve: &[Point]) -> String {
     };
     format!("games,{}\n{}", names.join(","), curve.iter().map(row).collect::<String>())
 }
-
-/// A user's text as a CSV field that no spreadsheet takes for a formula.
-pub(crate) fn csv_field(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    match text.contains([',', '"', '\n', '\r']) {
-        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")),
-        false => format!("{guard}{text}"),
-    }
-}

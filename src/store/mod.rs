@@ -7,10 +7,12 @@ mod curve;
 mod events;
 mod folder;
 mod game_log;
+mod milestone;
 mod model_file;
 mod onnx;
 mod plot;
 mod svg;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -23,11 +25,13 @@ use crate::error::{Error, Result};
 pub(crate) use board_picture::board_svg;
 pub(crate) use chart::{comparison_svg, run_svg};
 pub(crate) use checkpoint::{Checkpoint, Standing};
-pub(crate) use curve::{Point, Skill, csv_field};
+pub(crate) use curve::{Point, Skill};
 pub(crate) use events::Events;
 pub(crate) use folder::{RunFolder, claim_folder, fresh_folder};
 pub(crate) use game_log::GameLog;
+pub(crate) use milestone::Milestone;
 pub(crate) use svg::save_picture;
+pub(crate) use table::save_table;
 
 /// Replaces a file so that a crash leaves the old one or the new one, never a part.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -82,7 +82,7 @@ fn a_file_that_is_no_sound_model_says_why() {
         (described_with("layers", json!([9, u64::MAX, 9, 1])), "1 to 4096 units"),
         (described_with("layers", json!([u64::MAX, 18, 9, 1])), "inputs"),
     ] {
-        let error = Model::from_bytes(&bytes).err().expect(expected).to_string();
+        let error = Model::from_bytes(&bytes).expect_err(expected).to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
@@ -173,10 +173,10 @@ proptest! {
 
     #[test]
     fn a_users_text_is_one_csv_field_and_no_formula(text in "[-=+@\t\r\n\",a é]{0,8}") {
-        let row = format!("{},end", csv_field(&text));
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(row.as_bytes());
-        let row = reader.records().next().unwrap().unwrap();
-        prop_assert_eq!((row[0].trim_start_matches('\''), &row[1]), (&text[..], "end"));
+        let rows = [(&text[..], vec!["-1".into()])].into_iter();
+        let table = table::to_csv(["name", "number"].map(String::from), rows).unwrap();
+        let row = csv::Reader::from_reader(&table[..]).records().next().unwrap().unwrap();
+        prop_assert_eq!((row[0].trim_start_matches('\''), &row[1]), (&text[..], "-1"));
         prop_assert!(!row[0].starts_with(['=', '+', '-', '@']));
     }
 }

@@ -1,6 +1,6 @@
 //! Usage, and the message and status of each kind of bad input.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Output, Sandbox};
 
 #[test]
 fn every_help_ends_with_examples() {
@@ -115,5 +115,17 @@ fn nothing_but_a_terminal_gets_colour() {
         let output = sandbox.run(line);
         let printed = output.out + &output.err;
         assert!(!printed.is_empty() && !printed.contains('\u{1b}'), "{printed}");
+    }
+}
+
+#[test]
+fn vector_instructions_must_be_known_by_name() {
+    let sandbox = Sandbox::new();
+    let with = |name| {
+        Output::from(sandbox.command("solve start").env("AFTERSTATE_SIMD", name).output().unwrap())
+    };
+    with("sse").ended(1, "AFTERSTATE_SIMD is `sse`; set it to one of plain, avx2, avx512");
+    for name in ["", "Plain", "AVX-512 "] {
+        with(name).succeeded();
     }
 }

@@ -63,3 +63,12 @@ fn a_recipes_name_stays_text() {
     assert!(sandbox.text("all/compare.csv").contains("\n\"'=a,b&c.toml\",1,"));
     assert!(sandbox.text("all/compare.svg").contains(">=a,b&amp;c.toml<"));
 }
+
+#[test]
+fn long_names_that_end_alike_get_folders_of_their_own() {
+    let (sandbox, end) = (Sandbox::new(), "x".repeat(70));
+    sandbox.write(&format!("a{end}"), "base = 'classic'");
+    sandbox.write(&format!("b{end}"), ONLINE);
+    let rows = sandbox.objects(&format!("compare a{end} b{end} --games 1 --seeds 1"));
+    assert_ne!(rows[0]["mistakes"], rows[1]["mistakes"]);
+}

@@ -69,3 +69,8 @@ pub(super) fn numbers(squares: u32) -> impl Iterator<Item = usize> {
 pub(super) fn cell(square: usize) -> usize {
     2 * (square - 1) + usize::from(bit(square) & INDENTED != 0)
 }
+
+/// The square from 1 to 32 on one of the diagram's 64 cells; `None` on a light one.
+pub(super) fn square(cell: usize) -> Option<usize> {
+    ((cell / 8 + cell) % 2 == 1).then_some(cell / 2 + 1)
+}

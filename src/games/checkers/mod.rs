@@ -22,6 +22,7 @@ mod ballots;
 mod board;
 mod features;
 mod fen;
+mod look;
 mod moves;
 mod notation;
 pub(crate) mod pdn;
@@ -29,9 +30,8 @@ pub(crate) mod pdn;
 mod tests;
 mod typing;
 
-use super::{Cell, Look, Picture, Piece, Style};
 use crate::error::Result;
-use crate::game::{Game, Outcome, Side, wins};
+use crate::game::{Game, Outcome, Side, features_from_bits, wins};
 use board::{BOTTOM_ROW, RIM, TOP_ROW};
 
 pub(crate) use ballots::ballots;
@@ -127,8 +127,12 @@ impl Game for Checkers {
         features::COUNT
     }
 
+    fn features(&self, position: Position, each: impl FnMut(usize)) {
+        features_from_bits(self, position, each);
+    }
+
     #[inline]
-    fn features(&self, position: Position, words: &mut [u64]) {
+    fn feature_bits(&self, position: Position, words: &mut [u64]) {
         features::fill(position, words);
     }
 
@@ -191,32 +195,5 @@ impl Game for Checkers {
     #[inline]
     fn random_move(&self, position: Position, bits: u64) -> Move {
         position.random_move(bits)
-    }
-}
-
-impl Look<Checkers> for Checkers {
-    fn side_name(&self, side: Side) -> &'static str {
-        match side {
-            Side::First => "Black",
-            Side::Second => "White",
-        }
-    }
-
-    fn move_help(&self) -> &'static str {
-        "type the squares from and to, such as 11-15, or 1x10x19 for a capture"
-    }
-
-    fn picture(&self, position: Position) -> Option<Picture> {
-        let mut cells = vec![Cell { name: None, piece: None }; 64];
-        for square in 1..=32 {
-            let king = position.kings & board::bit(square) != 0;
-            let piece = position.owner(square).map(|side| Piece { side: side as u8, king });
-            cells[board::cell(square)] = Cell { name: Some(square.to_string()), piece };
-        }
-        Some(Picture { style: Style::Checkers, columns: 8, rows: 8, cells })
-    }
-
-    fn path(&self, _: Position, played: Move) -> Vec<usize> {
-        played.squares().into_iter().map(board::cell).collect()
     }
 }

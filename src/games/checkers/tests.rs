@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::game::{History, check_game, legal_moves, perft};
+use crate::games::{Look, Piece};
 use crate::random::{Purpose, Random};
 use crate::testing::{outside_data, seeded};
 
@@ -353,7 +354,7 @@ proptest! {
         let [moved, to_move, kings] = [moved, to_move, kings].map(u32::reverse_bits);
         let [ours, theirs] = [position, Position { moved, to_move, kings, turn: !turn }].map(|p| {
             let mut words = vec![0; Checkers.feature_count().div_ceil(64)];
-            Checkers.features(p, &mut words);
+            Checkers.feature_bits(p, &mut words);
             words
         });
         prop_assert!(ours.iter().any(|&word| word != 0));

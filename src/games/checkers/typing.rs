@@ -1,4 +1,7 @@
 //! The characters that keyboards and word processors put in place of plain ones.
+//!
+//! Unlike `text::plain_signs`, it maps one character to one, so PDN is read in place and its tags
+//! stay as they were written.
 
 /// The ASCII character that `c` stands for, or else `c`. Every kind of space but `\n` is a space.
 #[inline]

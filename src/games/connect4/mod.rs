@@ -18,14 +18,14 @@ macro_rules! with_shape {
 }
 
 mod features;
+mod look;
 mod notation;
 mod shape;
 #[cfg(test)]
 mod tests;
 
-use super::{Cell, Look, Picture, Piece, Style};
 use crate::error::{Error, Result, refuse};
-use crate::game::{Game, Outcome, Side, ones};
+use crate::game::{Game, Outcome, Side, features_from_bits, ones};
 use crate::random::share_of;
 
 pub(crate) use shape::{MAX_WIDTH, Shape};
@@ -146,8 +146,12 @@ impl Game for Connect4 {
         features::count(self)
     }
 
+    fn features(&self, position: Position, each: impl FnMut(usize)) {
+        features_from_bits(self, position, each);
+    }
+
     #[inline]
-    fn features(&self, position: Position, words: &mut [u64]) {
+    fn feature_bits(&self, position: Position, words: &mut [u64]) {
         features::fill(self, position, words);
     }
 
@@ -240,47 +244,5 @@ impl Game for Connect4 {
     #[inline]
     fn marks(&self, position: Position) -> [u64; 2] {
         with_shape!(self, |shape| [shape.dense(position.moved), shape.dense(position.to_move)])
-    }
-}
-
-impl Look<Connect4> for Connect4 {
-    fn side_name(&self, side: Side) -> &'static str {
-        match side {
-            Side::First => "X",
-            Side::Second => "O",
-        }
-    }
-
-    fn move_help(&self) -> &'static str {
-        "type a column's number, counting from 1 on the left"
-    }
-
-    fn picture(&self, position: Position) -> Option<Picture> {
-        let (Shape { width, height, .. }, turn) = (self.shape, self.turn(position));
-        let cell = |index: usize| {
-            let (column, row) = (index % width, height - 1 - index / width);
-            let holds = |stones| self.shape.stack(stones, column) >> row & 1 == 1;
-            let owner = holds(position.to_move).then_some(turn);
-            let owner = owner.or(holds(position.moved).then_some(!turn));
-            Cell {
-                name: Some(self.write_move(position, column as u8)),
-                piece: owner.map(|side| Piece { side: side as u8, king: false }),
-            }
-        };
-        let cells = (0..self.cells()).map(cell).collect();
-        Some(Picture { style: Style::Discs, columns: width, rows: height, cells })
-    }
-
-    fn path(&self, position: Position, column: u8) -> Vec<usize> {
-        let empty_cells = self.shape.stack(!position.taken(), column.into()).count_ones() as usize;
-        vec![(empty_cells - 1) * self.shape.width + usize::from(column)]
-    }
-
-    fn moves_in(&self, text: &str) -> Option<Vec<u8>> {
-        notation::read_line(self, text).ok().map(|(_, moves)| moves)
-    }
-
-    fn write_line(&self, moves: &[u8]) -> Option<String> {
-        Some(notation::write_line(moves))
     }
 }

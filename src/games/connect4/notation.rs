@@ -20,10 +20,21 @@ pub(super) fn write_line(moves: &[u8]) -> String {
 
 /// A position does not remember its moves, so this writes one order that leads to it.
 pub(super) fn write_position(game: &Connect4, position: Position) -> String {
-    let mut moves = Vec::new();
-    let found = retrace(&game.shape, position, &mut FxHashSet::default(), &mut moves);
-    debug_assert!(found, "every position comes from legal moves");
-    write_line(&moves)
+    let moves = find_order(&game.shape, position, usize::MAX);
+    debug_assert!(moves.is_some(), "every position comes from legal moves");
+    write_line(&moves.unwrap_or_default())
+}
+
+/// Moves that lead to a position, if some are found before `most_dead_ends` are met.
+pub(super) fn find_order(
+    shape: &Shape,
+    position: Position,
+    most_dead_ends: usize,
+) -> Option<Vec<u8>> {
+    let (dead_ends, mut moves) = (&mut FxHashSet::default(), Vec::new());
+    let found = !shape.has_line(position.to_move)
+        && retrace(shape, position, dead_ends, most_dead_ends, &mut moves);
+    found.then_some(moves)
 }
 
 /// Takes stones back until the board is empty, and then lists them in the order of play.
@@ -32,11 +43,12 @@ fn retrace(
     shape: &Shape,
     position: Position,
     dead_ends: &mut FxHashSet<u64>,
+    most_dead_ends: usize,
     moves: &mut Vec<u8>,
 ) -> bool {
     let taken = position.taken();
-    if taken == 0 {
-        return true;
+    if taken == 0 || dead_ends.len() >= most_dead_ends {
+        return taken == 0;
     }
     // The tallest column goes first, which keeps the most columns to choose from.
     let mut columns: [usize; MAX_WIDTH] = std::array::from_fn(|column| column);
@@ -49,7 +61,7 @@ fn retrace(
         if last != 0
             && !shape.has_line(before.to_move)
             && !dead_ends.contains(&before.taken())
-            && retrace(shape, before, dead_ends, moves)
+            && retrace(shape, before, dead_ends, most_dead_ends, moves)
         {
             moves.push(column as u8);
             return true;

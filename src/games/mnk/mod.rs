@@ -12,14 +12,14 @@
 //! ```
 
 mod lines;
+mod look;
 mod notation;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use super::{Cell, Look, Picture, Piece, Style};
 use crate::error::{Error, Result, refuse};
-use crate::game::{Game, Outcome, Planes, Side, ones};
+use crate::game::{Game, Outcome, Planes, Side, features_from_bits, ones};
 use crate::random::random_one;
 use lines::Lines;
 use symmetry::Symmetries;
@@ -135,8 +135,12 @@ impl Game for Mnk {
         6 * self.cells()
     }
 
+    fn features(&self, position: Position, each: impl FnMut(usize)) {
+        features_from_bits(self, position, each);
+    }
+
     /// For each side: its marks, the cells where it would win, and the cells where it would threaten to.
-    fn features(&self, position: Position, words: &mut [u64]) {
+    fn feature_bits(&self, position: Position, words: &mut [u64]) {
         let (mut planes, empty) = (Planes::new(words), self.empty(position));
         for marks in self.marks(position) {
             planes.push(marks, self.cells());
@@ -229,30 +233,4 @@ impl Game for Mnk {
 #[inline]
 fn each_cell(cells: u64, mut each: impl FnMut(u8)) {
     ones(cells).for_each(|cell| each(cell as u8));
-}
-
-impl Look<Mnk> for Mnk {
-    fn side_name(&self, side: Side) -> &'static str {
-        match side {
-            Side::First => "X",
-            Side::Second => "O",
-        }
-    }
-
-    fn move_help(&self) -> &'static str {
-        "type row,column from zero, such as 0,2"
-    }
-
-    fn picture(&self, position: Position) -> Option<Picture> {
-        let cell = |cell: usize| Cell {
-            name: Some(self.write_move(position, cell as u8)),
-            piece: self.owner(position, cell).map(|side| Piece { side: side as u8, king: false }),
-        };
-        let cells = (0..self.cells()).map(cell).collect();
-        Some(Picture { style: Style::Marks, columns: self.columns, rows: self.rows, cells })
-    }
-
-    fn path(&self, _: Position, cell: u8) -> Vec<usize> {
-        vec![cell.into()]
-    }
 }

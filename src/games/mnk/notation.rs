@@ -133,7 +133,12 @@ fn read_marks(game: &Mnk, board: &str) -> Result<Vec<Mark>> {
 }
 
 /// Decides who moves, and refuses a board that no game can hold.
-fn arrange(game: &Mnk, crosses: u64, noughts: u64, written_turn: Mark) -> Result<Position> {
+pub(super) fn arrange(
+    game: &Mnk,
+    crosses: u64,
+    noughts: u64,
+    written_turn: Mark,
+) -> Result<Position> {
     let (xs, os) = (crosses.count_ones(), noughts.count_ones());
     if xs.abs_diff(os) > 1 {
         refuse!("X has {xs} marks and O has {os}; taking turns, they differ by one at most");

@@ -21,6 +21,8 @@ use value::Value;
 macro_rules! settings {
     ($($(#[doc = $meaning:literal])+ $key:ident: $kind:ty $(| $range:expr)?,)+) => {
         /// Every setting of a training run, and its seed. [`Arena::recipe`](crate::Arena::recipe) makes one.
+        ///
+        /// It displays as a recipe file, which gives each setting's meaning.
         #[derive(Clone, Debug, PartialEq)]
         pub struct Recipe {
             $($(#[doc = $meaning])+ pub(crate) $key: $kind,)+
@@ -170,6 +172,16 @@ impl Recipe {
     pub(crate) const MOST_GAMES: u64 = 10_000_000_000;
 
     /// Changes one setting. The value is written as in a recipe file; quotes may be left out.
+    ///
+    /// ```
+    /// let arena = afterstate::Arena::new("tictactoe")?;
+    /// let mut recipe = arena.recipe("classic")?;
+    /// recipe.set("layers", "[32, 16]")?;
+    /// recipe.set("seed", "7")?;
+    /// assert!(recipe.set("dropout", "2").is_err());
+    /// assert_eq!(arena.recipe_from_toml(&recipe.to_string())?, recipe);
+    /// # Ok::<(), afterstate::Error>(())
+    /// ```
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
         let key = crate::text::tidy(key)?.to_lowercase().replace('-', "_");
         self.assign(&key, &crate::text::tidy(value)?)?;
@@ -177,11 +189,6 @@ impl Recipe {
             self.time = None;
         }
         Ok(())
-    }
-
-    /// The name of the game to learn.
-    pub fn game(&self) -> &str {
-        &self.game
     }
 
     /// The keys whose values differ in another recipe.

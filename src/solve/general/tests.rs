@@ -39,7 +39,7 @@ impl Game for Nim {
     fn feature_count(&self) -> usize {
         0
     }
-    fn features(&self, _: (u32, Side), _: &mut [u64]) {}
+    fn features(&self, _: (u32, Side), _: impl FnMut(usize)) {}
     fn write_position(&self, position: (u32, Side)) -> String {
         format!("{position:?}")
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::store::Point;
+use super::Point;
 use crate::text::read_small_file;
 
 const LARGEST_CURVE: u64 = 4 << 20;

@@ -1,0 +1,84 @@
+//! What a game has for people besides its rules: names, and a board of cells.
+
+use super::picture::{Cell, Grid, Picture, Piece};
+use crate::error::{Result, refuse};
+use crate::game::{Game, History, Side};
+
+/// Cells are numbered row by row from the top left of the [`Grid`].
+pub(crate) trait Look<G: Game>: Send + Sync {
+    fn side_name(&self, side: Side) -> &'static str {
+        ["X", "O"][side as usize]
+    }
+
+    /// Completes "To move, …".
+    fn move_help(&self) -> &'static str;
+
+    fn grid(&self) -> Option<Grid>;
+
+    /// What moves call a cell; `None` for a square that is out of play.
+    fn cell_name(&self, cell: usize) -> Option<String>;
+
+    fn piece(&self, position: G::Position, cell: usize) -> Option<Piece>;
+
+    /// The cells that a move touches, in order: the last is where it lands.
+    fn path(&self, position: G::Position, played: G::Move) -> Vec<usize>;
+
+    /// The game that has one of `pieces` on each cell. Without a `turn`, the pieces must tell it.
+    fn arrange(&self, pieces: &[Option<Piece>], turn: Option<Side>) -> Result<History<G>>;
+
+    /// For a game whose positions are written as the moves so far: the moves in a text that
+    /// `read_position` accepts. Such a position is then shown in the order that it was played.
+    fn moves_in(&self, _text: &str) -> Option<Vec<G::Move>> {
+        None
+    }
+
+    /// The text that [`Look::moves_in`] reads as these moves from the start.
+    fn write_line(&self, _moves: &[G::Move]) -> Option<String> {
+        None
+    }
+
+    fn picture(&self, position: G::Position) -> Option<Picture> {
+        let grid @ Grid { style, columns, rows } = self.grid()?;
+        let cell = |cell| Cell { name: self.cell_name(cell), piece: self.piece(position, cell) };
+        Some(Picture { style, columns, rows, cells: (0..grid.cells()).map(cell).collect() })
+    }
+
+    /// The [`Piece::number`] of each cell.
+    fn numbers(&self, position: G::Position) -> Vec<u8> {
+        let cells = 0..self.grid().map_or(0, Grid::cells);
+        cells.map(|cell| Piece::number(self.piece(position, cell))).collect()
+    }
+}
+
+/// The look of a game that a user adds: text only.
+pub(crate) struct Unadorned;
+
+impl<G: Game> Look<G> for Unadorned {
+    fn side_name(&self, side: Side) -> &'static str {
+        ["First", "Second"][side as usize]
+    }
+
+    fn move_help(&self) -> &'static str {
+        "type one of the legal moves"
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        None
+    }
+
+    fn cell_name(&self, _: usize) -> Option<String> {
+        None
+    }
+
+    fn piece(&self, _: G::Position, _: usize) -> Option<Piece> {
+        None
+    }
+
+    fn path(&self, _: G::Position, _: G::Move) -> Vec<usize> {
+        Vec::new()
+    }
+
+    fn arrange(&self, _: &[Option<Piece>], _: Option<Side>) -> Result<History<G>> {
+        refuse!("this game has no board of cells")
+    }
+}

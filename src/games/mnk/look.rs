@@ -1,0 +1,36 @@
+//! The board as people see it.
+
+use super::{Mnk, Position, notation};
+use crate::error::Result;
+use crate::game::{Game, History, Side};
+use crate::games::{Grid, Look, Piece, Style};
+
+impl Look<Mnk> for Mnk {
+    fn move_help(&self) -> &'static str {
+        "type row,column from zero, such as 0,2"
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        Some(Grid { style: Style::Marks, columns: self.columns, rows: self.rows })
+    }
+
+    fn cell_name(&self, cell: usize) -> Option<String> {
+        Some(self.write_move(self.start(), cell as u8))
+    }
+
+    fn piece(&self, position: Position, cell: usize) -> Option<Piece> {
+        self.owner(position, cell).map(Piece::man)
+    }
+
+    fn path(&self, _: Position, cell: u8) -> Vec<usize> {
+        vec![cell.into()]
+    }
+
+    fn arrange(&self, pieces: &[Option<Piece>], turn: Option<Side>) -> Result<History<Mnk>> {
+        let mut marks = [0; 2];
+        for (cell, piece) in Piece::placed(pieces) {
+            marks[usize::from(piece.side)] |= 1 << cell;
+        }
+        notation::arrange(self, marks[0], marks[1], turn).map(History::new)
+    }
+}

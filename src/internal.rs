@@ -1,0 +1,63 @@
+//! What the `afterstate` command and the Python package need beyond the public API.
+//!
+//! Both are built from the same commit as this crate. Nothing here is promised to anyone else.
+
+use std::path::{Path, PathBuf};
+
+use crate::arena::{Agent, Arena, Board, Piece, Recipe, Run, Side};
+#[cfg(feature = "cli")]
+pub use crate::cli::run_command;
+use crate::error::Error;
+
+/// The game that a recipe file or a run folder names, if it names one.
+pub fn game_of_recipe(name: &str) -> Result<Option<String>, Error> {
+    Arena::game_of_recipe(name)
+}
+
+/// The game of a player that is a model on disk.
+pub fn game_of_player(name: &str) -> Result<Option<String>, Error> {
+    Arena::game_of(&[name])
+}
+
+/// Makes a new, empty folder for a run inside `parent`.
+pub fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf, Error> {
+    Arena::fresh_folder(parent, name)
+}
+
+/// The recipe and the folder of each run that [`Arena::compare`] would have to train or finish.
+pub fn unfinished_runs(
+    arena: &Arena,
+    recipes: &[(String, Recipe)],
+    seeds: usize,
+    folder: &Path,
+) -> Result<Vec<(Recipe, PathBuf)>, Error> {
+    let mut plan = arena.plan_comparison(recipes, seeds, folder)?;
+    plan.retain(|(_, path)| Run::load(path).is_none());
+    Ok(plan)
+}
+
+/// Whether a move may take long enough to be worth interrupting.
+pub fn searches(agent: &Agent) -> bool {
+    agent.searches
+}
+
+/// The rows and the columns of [`Board::numbers`].
+pub fn shape(arena: &Arena) -> (usize, usize) {
+    arena.grid().map_or((0, 0), |grid| (grid.rows, grid.columns))
+}
+
+/// The board with these [`Board::numbers`]. Without a `turn`, they must tell it.
+pub fn board_of_numbers(arena: &Arena, numbers: &[u8], turn: Option<Side>) -> Result<Board, Error> {
+    let pieces = numbers.iter().map(|&number| Piece::from_number(number));
+    arena.arrange(&pieces.collect::<Result<Vec<_>, _>>()?, turn)
+}
+
+/// For each legal move, the cells that it touches; it lands on the last.
+pub fn paths(board: &Board) -> Vec<Vec<usize>> {
+    board.paths()
+}
+
+/// Plays the legal move with this place in move order.
+pub fn play_nth(board: &mut Board, index: usize) {
+    board.play_nth(index);
+}

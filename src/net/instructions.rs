@@ -1,0 +1,90 @@
+//! Which vector instructions the kernels run in, chosen when the program runs.
+
+use std::sync::OnceLock;
+
+use crate::error::{Result, quote, refuse};
+
+const NAMES: [&str; 3] = ["plain", "avx2", "avx512"];
+
+/// A set of vector instructions that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Instructions {
+    Plain,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(pulp::x86::V3),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(pulp::x86::V4),
+}
+
+impl Instructions {
+    /// From the narrowest to the widest.
+    pub(super) fn available() -> Vec<Self> {
+        let sets = [
+            Some(Self::Plain),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V3::try_new().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V4::try_new().map(Self::Avx512),
+        ];
+        sets.into_iter().flatten().collect()
+    }
+
+    /// The widest, unless `AFTERSTATE_SIMD` names a narrower one.
+    pub(super) fn chosen() -> Self {
+        static CHOSEN: OnceLock<Instructions> = OnceLock::new();
+        *CHOSEN.get_or_init(|| {
+            let widest = allowed_sets().unwrap_or(NAMES.len());
+            Self::available().into_iter().take(widest).next_back().unwrap_or(Self::Plain)
+        })
+    }
+}
+
+/// How many sets `AFTERSTATE_SIMD` allows, counted from the narrowest.
+fn allowed_sets() -> Result<usize> {
+    let setting = std::env::var_os("AFTERSTATE_SIMD").unwrap_or_default();
+    let name = setting.to_string_lossy().trim().to_lowercase().replace('-', "");
+    match NAMES.iter().position(|known| *known == name) {
+        Some(index) => Ok(index + 1),
+        None if name.is_empty() => Ok(NAMES.len()),
+        None => refuse!(
+            "AFTERSTATE_SIMD is {}; set it to one of {}, or unset it",
+            quote(&name),
+            NAMES.join(", ")
+        ),
+    }
+}
+
+pub(crate) fn check_simd_setting() -> Result<()> {
+    allowed_sets().map(drop)
+}
+
+/// Makes a closure `FnOnce` only. Any other is called through a shim that is not inlined.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn once<T, F: FnOnce() -> T>(closure: F) -> F {
+    closure
+}
+
+/// Compiles `$body` once for each set of instructions, and runs the one for `$instructions`.
+/// Whatever the body calls must be `#[inline(always)]`, or it is compiled for the baseline CPU.
+macro_rules! with_lanes {
+    ($instructions:expr, |$lanes:ident| $body:expr) => {
+        match $instructions {
+            Instructions::Plain => {
+                let $lanes = $crate::net::lanes::Plain;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2($lanes) => $lanes.vectorize($crate::net::instructions::once(
+                #[inline(always)]
+                || $body,
+            )),
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512($lanes) => $lanes.vectorize($crate::net::instructions::once(
+                #[inline(always)]
+                || $body,
+            )),
+        }
+    };
+}
+pub(super) use with_lanes;
