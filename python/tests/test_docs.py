@@ -6,9 +6,9 @@ import pytest
 from conftest import ROOT
 
 
-@pytest.mark.parametrize("page", ["python.md", "onnx.md"])
+@pytest.mark.parametrize("page", ["README.md", "README.zh-CN.md", "docs/python.md", "docs/onnx.md"])
 def test_the_examples_run(page):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert examples
     exec("\n".join(examples), {})
 

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod compare;
+mod completions;
 mod export;
 mod grade;
 mod layout;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
 use crate::arena::Arena;
 use crate::error::{Error, ErrorKind, Result, refuse};
@@ -68,14 +69,7 @@ enum Command {
     Serve(serve::Serve),
     Export(export::Export),
     Workload(workload::Workload),
-    /// Print a completion script for a shell
-    #[command(
-        after_help = "Example:\n  afterstate completions bash > ~/.local/share/bash-completion/completions/afterstate"
-    )]
-    Completions {
-        /// The shell that will read the script
-        shell: clap_complete::Shell,
-    },
+    Completions(completions::Completions),
 }
 
 #[derive(Args)]
@@ -179,11 +173,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Serve(command) => command.run(&context),
         Command::Export(command) => command.run(&context),
         Command::Workload(command) => command.run(&context),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "afterstate", &mut script);
-            context.terminal.print(String::from_utf8_lossy(&script))
-        }
+        Command::Completions(command) => command.run(&context),
     };
     context.terminal.exit_status(result)
 }

@@ -1,0 +1,29 @@
+//! `completions`.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn every_shell_is_offered_the_public_commands() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = Sandbox::new().run(&format!("completions {shell}")).succeeded().out;
+        assert!(script.contains("analyze") && !script.contains("workload"), "{shell}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_commands_options_and_games() {
+    let script = Sandbox::new().run("completions bash").succeeded().out;
+    for (typed, expected) in [
+        ("gr", "grade"),
+        ("train --re", "--recipe --resume"),
+        ("play --game c", "connect4 checkers"),
+    ] {
+        let press_tab = format!(
+            r#"COMP_WORDS=(afterstate {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _afterstate afterstate "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}""#
+        );
+        let mut bash = assert_cmd::Command::new("bash");
+        bash.write_stdin(format!("{script}\n{press_tab}")).assert().stdout(format!("{expected}\n"));
+    }
+}
