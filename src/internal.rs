@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::arena::{Agent, Arena, Board, Piece, Recipe, Run, Side};
+use crate::arena::{Agent, Arena, Board, Model, Piece, Recipe, Run, Side};
 #[cfg(feature = "cli")]
 pub use crate::cli::run_command;
 use crate::error::Error;
@@ -14,9 +14,9 @@ pub fn game_of_recipe(name: &str) -> Result<Option<String>, Error> {
     Arena::game_of_recipe(name)
 }
 
-/// The game of a player that is a model on disk.
-pub fn game_of_player(name: &str) -> Result<Option<String>, Error> {
-    Arena::game_of(&[name])
+/// The model of a player that is one on disk, and what follows its `@`.
+pub fn model_of_player(name: &str) -> Result<Option<(Model, &str)>, Error> {
+    Arena::model_of(name)
 }
 
 /// Makes a new, empty folder for a run inside `parent`.
@@ -39,6 +39,11 @@ pub fn unfinished_runs(
 /// Whether a move may take long enough to be worth interrupting.
 pub fn searches(agent: &Agent) -> bool {
     agent.searches
+}
+
+/// How many moves it has been asked for. With the seed, that fixes its next random choice.
+pub fn asked(agent: &mut Agent) -> &mut u64 {
+    &mut agent.asked
 }
 
 /// The rows and the columns of [`Board::numbers`].

@@ -7,6 +7,7 @@ True
 >>> run.model.choose(afterstate.Board().after((0, 0)))
 (1, 1)
 
+A `Move` is `(row, column)` from zero; in Connect Four the column from one; in checkers `"11-15"`.
 The environments are in `afterstate.pettingzoo` and `afterstate.gymnasium`.
 """
 

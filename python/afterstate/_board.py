@@ -9,7 +9,8 @@ class Board:
     """A position of a game. It never changes, so it can be the key of a table.
 
     `position` is text in the game's notation, or numbers as in `array`, flat or in rows. With
-    numbers, `turn` says who moves where they leave that open.
+    numbers, `turn` says who moves where they leave that open. Boards are equal if their pieces
+    and their turn are, whatever moves led to them.
 
     >>> board = Board("tictactoe", "XX./OO./XO. x")
     >>> board.game, board.turn, board.moves

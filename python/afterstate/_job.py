@@ -19,10 +19,14 @@ QUIET_START = 0.5
 LOG_GAP = 10.0
 
 
-@functools.lru_cache(maxsize=8)
 def arena_of(game: str | None) -> _native.Arena:
-    """Kept, since an arena remembers its walk of the whole game."""
-    return _native.Arena("tictactoe" if game is None else game)
+    if not isinstance(game, str | None):
+        raise TypeError(f"`game` is a name, such as 'tictactoe', not {game!r:.80}")
+    return kept_arena("tictactoe" if game is None else game)
+
+
+# An arena remembers its walk of the whole game.
+kept_arena = functools.lru_cache(maxsize=8)(_native.Arena)
 
 
 def path_of(path: AnyPath) -> Path:

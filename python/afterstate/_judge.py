@@ -4,6 +4,8 @@ from ._job import AnyPath, Job, path_of, whole
 from ._player import Player, Who, game_of
 from ._results import Grade, Match, read_grade, read_match
 
+MOST_GAMES = 1_000_000
+
 
 def grade(
     player: Who,
@@ -53,7 +55,7 @@ def match(
     if game is None:
         game = game_of(player) or game_of(opponent)
     own, other = Player(player, game), Player(opponent, game)
-    count = None if games is None else whole("games", games)
+    count = None if games is None else whole("games", games, most=MOST_GAMES)
     with Job(seed, threads_for([own, other], threads), progress) as job:
         return read_match(json.loads(own._arena.play_match((own._agent, other._agent), count, job)))
 

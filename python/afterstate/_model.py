@@ -51,6 +51,9 @@ class Model:
         """Each board's score for the side that just moved: about 1 for a win, -1 for a loss.
 
         Boards know who that was. For arrays, `mover` says it where the numbers leave it open.
+
+        Outside tic-tac-toe, a network does not learn the boards that the rules decide: finished
+        ones, and those with a win in one or a forced capture. `choose` applies the rules too.
         """
         return self._apply(arena_of(self.game).score, afterstates, mover)
 
@@ -100,6 +103,12 @@ class Model:
             )
         yield from ((cells[at : at + BATCH].tobytes(), turn) for at in range(0, len(cells), BATCH))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._model.to_bytes() == other._model.to_bytes()
+
+    def __hash__(self) -> int:
+        return hash(self._model.to_bytes())
+
     def __getstate__(self) -> bytes:
         return self._model.to_bytes()
 
@@ -118,6 +127,8 @@ def load(source: AnyPath = "trained", game: str | None = None) -> Model:
     """
     if source == "trained":
         return Model(arena_of(game).trained())
+    if source in ("tictactoe", "connect4", "checkers") and not path_of(source).exists():
+        raise ValueError(f"{source} is a game; for its built-in model, give `game={source!r}`")
     model = Model(_native.Model.load(path_of(source)))
     if game is not None and arena_of(game).game != model.game:
         raise ValueError(f"{source} plays {model.game}, not {game}")

@@ -14,8 +14,8 @@ __all__ = [
     "Episode",
     "Model",
     "fresh_folder",
-    "game_of_player",
     "game_of_recipe",
+    "model_of_player",
     "run_command",
 ]
 
@@ -27,11 +27,13 @@ VERSION: str
 
 def run_command(arguments: list[str]) -> int: ...
 def game_of_recipe(name: str) -> str | None: ...
-def game_of_player(name: str) -> str | None: ...
+def model_of_player(name: str) -> tuple[Model, str] | None: ...
 def fresh_folder(parent: Path, name: str) -> Path: ...
 
 @final
 class Agent:
+    asked: int
+
     def copy(self) -> Agent: ...
 
 @final

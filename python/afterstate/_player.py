@@ -16,7 +16,8 @@ class Player:
 
     `who` is a name of the command line (`"hard"`, `"trained@depth=4"`, a path), a `Model`, or a
     function from a board to a move. `search`, such as `"nodes=20000"`, is what would follow the
-    `@`. `game` defaults to the model's, else tic-tac-toe. `seed` fixes its random choices.
+    `@`. `game` defaults to the model's, else tic-tac-toe. `seed` fixes its random choices when
+    you call it; `grade` and `match` use their own.
 
     >>> player = Player("trained", "connect4", search="depth=4")
     >>> player(Board(player.game, "12121"))
@@ -26,8 +27,13 @@ class Player:
     def __init__(
         self, who: Who, game: str | None = None, *, search: str = "", seed: int = 0
     ) -> None:
-        self._arguments = who, game, search
-        self._arena = arena = arena_of(game_of(who) if game is None else game)
+        if not isinstance(search, str):
+            raise TypeError(f"`search` is text, such as 'depth=4', not {search!r:.80}")
+        # A path's model is kept, so that a pickle or a copy is this player whatever the file becomes.
+        self._who, self._search = who, search
+        if on_disk := model_on_disk(who):
+            self._who, self._search = on_disk[0], search or on_disk[1]
+        self._arena = arena = arena_of(game_of(self._who) if game is None else game)
         self._job = Job(seed)
         self._agent: _native.Agent | tuple[str, Callable[[_native.Board], str]]
         if isinstance(who, Model):
@@ -65,20 +71,30 @@ class Player:
             player._agent = self._agent.copy()
         return player
 
-    def __getstate__(self) -> tuple[Who, str | None, str, int]:
-        return *self._arguments, self._job.seed
+    def __getstate__(self) -> tuple[Who, str, str, int, int]:
+        asked = self._agent.asked if isinstance(self._agent, _native.Agent) else 0
+        return self._who, self.game, self._search, self._job.seed, asked
 
-    def __setstate__(self, state: tuple[Who, str | None, str, int]) -> None:
-        who, game, search, seed = state
-        vars(self).update(vars(Player(who, game, search=search, seed=seed)))
+    def __setstate__(self, state: tuple[Who, str, str, int, int]) -> None:
+        who, game, search, seed, asked = state
+        vars(self).update(vars(Player(who, game, search=search)._with_seed(seed)))
+        if isinstance(self._agent, _native.Agent):
+            self._agent.asked = asked
 
     def __repr__(self) -> str:
-        who, _, search = self._arguments
-        return f"Player({who!r}, {self.game!r}{f', search={search!r}' if search else ''})"
+        search = f", search={self._search!r}" if self._search else ""
+        return f"Player({self._who!r}, {self.game!r}{search})"
+
+
+def model_on_disk(who: Who) -> tuple[Model, str] | None:
+    """The model that a path names, and the search that follows its `@`."""
+    found = _native.model_of_player(name_of(who)) if isinstance(who, str | os.PathLike) else None
+    return found and (Model(found[0]), found[1])
 
 
 def game_of(who: Who) -> str | None:
     """The game that a player is made for, if it is made for one."""
     if isinstance(who, Model | Player):
         return who.game
-    return _native.game_of_player(name_of(who)) if isinstance(who, str | os.PathLike) else None
+    on_disk = model_on_disk(who)
+    return on_disk[0].game if on_disk else None

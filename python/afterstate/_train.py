@@ -96,6 +96,8 @@ def variants(
     recipes: Iterable[AnyPath], sweep: Mapping[str, Iterable[object]]
 ) -> Iterator[tuple[str, AnyPath, dict[str, object]]]:
     """Each recipe with each combination of values: its name, the recipe, and the changes."""
+    if not isinstance(sweep, Mapping):
+        raise TypeError(f"`sweep` is a dict from a setting to its values, not {sweep!r:.80}")
     for key, values in sweep.items():
         if key in ("seed", "game"):
             raise ValueError(f"`{key}` cannot be swept; use the arguments `seeds` and `game`")
@@ -103,6 +105,8 @@ def variants(
             raise TypeError(f"the sweep of `{key}` needs a list of values, not {values!r}")
     for recipe, *chosen in itertools.product(recipes, *sweep.values()):
         changes = dict(zip(sweep, chosen, strict=True))
+        if any(value is None for value in chosen):
+            raise ValueError(f"{changes} holds None, which is no value; did you mean 'none'?")
         name = " ".join([str(recipe), *(f"{k}={setting_text(v)}" for k, v in changes.items())])
         yield name, str(recipe), changes
 
@@ -119,7 +123,8 @@ def arena_for(game: str | None, recipes: Iterable[AnyPath]) -> _native.Arena:
 
 
 def recipe_text(arena: _native.Arena, recipe: AnyPath, settings: Mapping[str, object]) -> str:
-    given = {key: setting_text(value) for key, value in settings.items() if value is not None}
+    # `lambda` is a keyword, so it is written `lambda_`.
+    given = {key.rstrip("_"): setting_text(v) for key, v in settings.items() if v is not None}
     if "games" in given and "time" in given:
         raise ValueError("give `games` or `time`, not both")
     return arena.recipe(name_of(recipe), list(given.items()))

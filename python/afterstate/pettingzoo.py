@@ -1,5 +1,6 @@
 """Every game as a PettingZoo environment, and our players as agents in any such environment."""
 
+import functools
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ from ._player import Player, Who
 
 __all__ = ["Env", "policy"]
 
+_Observation = Mapping[str, ArrayLike] | ArrayLike
 _SIDES = {"player_0": 0, "player_1": 1}
 _OTHER = {"player_0": "player_1", "player_1": "player_0"}
 
@@ -93,32 +95,31 @@ class Env(Stage, AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
 
-def policy(player: Who, game: str | None = None) -> Callable[[Mapping[str, ArrayLike]], int]:
+def policy(player: Who, game: str | None = None) -> Callable[[_Observation], int]:
     """A function from an observation to `player`'s action.
 
-    It plays in `Env`, and in PettingZoo's own tic-tac-toe and Connect Four.
+    It plays in both of our environments, and in PettingZoo's own tic-tac-toe and Connect Four.
 
     >>> env = Env("tictactoe")
     >>> env.step(0)
     >>> policy("trained")(env.last()[0])
     4
     """
-    chooser = Player(player, game)
-    arena = chooser._arena
-    shape = _native.Episode(arena, arena.board("start")).shape
+    return functools.partial(_act, Player(player, game))
 
-    def act(observation: Mapping[str, ArrayLike]) -> int:
-        planes = np.asarray(observation["observation"], np.int8)
-        if planes.shape != shape:
-            raise ValueError(
-                f"an observation of {arena.game} has the shape {shape}, not {planes.shape}; "
-                "give `policy` the environment's game"
-            )
-        own, other = planes[..., 0].sum(), planes[..., 1].sum()
-        turn = int(planes[0, 0, 4] if arena.game == "checkers" else own < other)
-        # The number of each plane's pieces, as a difference from an empty cell's.
-        numbers = np.array([1 - turn, turn, 4 - turn, 3 + turn, 2][: shape[2]]) - 2
-        board = Board(arena.game, 2 + planes @ numbers, turn)._board
-        return _native.Episode(arena, board).action_of(chooser._choose(board))
 
-    return act
+def _act(player: Player, observation: _Observation) -> int:
+    arena = player._arena
+    seen = observation["observation"] if isinstance(observation, Mapping) else observation
+    planes, shape = np.asarray(seen, np.int8), _native.Episode(arena, arena.board("start")).shape
+    if planes.shape != shape:
+        raise ValueError(
+            f"an observation of {arena.game} has the shape {shape}, not {planes.shape}; "
+            "give `policy` the environment's game"
+        )
+    own, other = planes[..., 0].sum(), planes[..., 1].sum()
+    turn = int(planes[0, 0, 4] if arena.game == "checkers" else own < other)
+    # The number of each plane's pieces, as a difference from an empty cell's.
+    numbers = np.array([1 - turn, turn, 4 - turn, 3 + turn, 2][: shape[2]]) - 2
+    board = Board(arena.game, 2 + planes @ numbers, turn)._board
+    return _native.Episode(arena, board).action_of(player._choose(board))

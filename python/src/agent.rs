@@ -26,6 +26,16 @@ impl Agent {
     fn copy(&self) -> Self {
         self.lock().clone().into()
     }
+
+    #[getter]
+    fn asked(&self, py: Python) -> u64 {
+        py.detach(|| *internal::asked(&mut self.lock()))
+    }
+
+    #[setter]
+    fn set_asked(&self, count: u64) {
+        *internal::asked(&mut self.lock()) = count;
+    }
 }
 
 impl Agent {

@@ -46,8 +46,9 @@ mod _native {
     }
 
     #[pyfunction]
-    fn game_of_player(name: &str) -> PyResult<Option<String>> {
-        internal::game_of_player(name).map_err(exception)
+    fn model_of_player(name: &str) -> PyResult<Option<(Model, &str)>> {
+        let found = internal::model_of_player(name).map_err(exception)?;
+        Ok(found.map(|(model, search)| (Model(model), search)))
     }
 
     #[pyfunction]

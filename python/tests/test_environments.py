@@ -1,4 +1,5 @@
 import copy
+import pickle
 import random
 
 import gymnasium
@@ -125,3 +126,26 @@ def test_random_play_in_gymnasium_has_its_known_odds_against_hard(first, wins):
             _, reward, is_over, *_ = env.step(random_action(env.action_masks(), rng))
         rewards.append(reward)
     assert rewards.count(1) / 4000 == pytest.approx(wins, abs=4 * (wins / 4000) ** 0.5)
+
+
+def test_a_copy_of_a_game_against_chance_goes_on_as_the_original_does():
+    env = afterstate.gymnasium.Env("connect4:9x7", opponent="easy", first="agent")
+    env.reset(seed=1)
+    env.step(0)
+    twin = copy.deepcopy(env)
+    for action in [8, 4]:
+        env.step(action)
+        twin.step(action)
+    assert twin.board.position == env.board.position
+
+
+def test_a_pickled_policy_plays_in_gymnasium_too():
+    env, act = (
+        afterstate.gymnasium.Env(opponent="perfect"),
+        pickle.loads(pickle.dumps(policy("trained"))),
+    )
+    for seed in range(6):
+        planes, is_over = env.reset(seed=seed)[0], False
+        while not is_over:
+            planes, reward, is_over, *_ = env.step(act(planes))
+        assert (reward, env.board.is_over) == (0, True)

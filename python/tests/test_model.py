@@ -100,6 +100,39 @@ def test_models_runs_and_players_pickle_and_save(classic):
     assert player(Board(position="XX./OO./... o")) == (1, 2)
 
 
+def test_models_are_equal_by_their_weights(classic):
+    assert pickle.loads(pickle.dumps(classic)) == classic
+    assert len({afterstate.load(), afterstate.load(), classic.model}) == 2
+
+
+def test_a_player_from_a_path_keeps_its_model_when_pickled(classic):
+    classic.model.save("mine.safetensors")
+    plain, searching = Player("mine.safetensors"), Player("mine.safetensors@depth=9")
+    pickled = pickle.dumps((plain, searching))
+    afterstate.load().save("mine.safetensors")
+    plain, searching = pickle.loads(pickled)
+    assert afterstate.grade(plain) == classic.grade
+    assert afterstate.grade(searching).mistakes == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda: Board([[2] * 3] * 3), TypeError, "`game` is a name"),
+        (lambda: afterstate.match("easy", "hard", 100), TypeError, "`game` is a name"),
+        (lambda: afterstate.match("easy", "hard", games=0), ValueError, "to 1000000,"),
+        (lambda: afterstate.load("connect4"), ValueError, "game='connect4'"),
+        (lambda: Player("trained", search=4), TypeError, "`search` is text"),
+        (lambda: Player("easy")(Board("connect4")), ValueError, "connect4; give one of tictactoe"),
+        (lambda: afterstate.compare(sweep=[1]), TypeError, "`sweep` is a dict"),
+        (lambda: afterstate.compare(sweep={"symmetry": [None]}), ValueError, "mean 'none'"),
+    ],
+)
+def test_a_slip_is_told_what_would_be_right(call, kind, message):
+    with pytest.raises(kind, match=message):
+        call()
+
+
 def test_errors_are_ordinary_exceptions(classic):
     with pytest.raises(OSError, match="missing"):
         afterstate.load("missing.safetensors")

@@ -71,6 +71,11 @@ def test_progress_is_shown_unless_refused(capsys, monkeypatch):
     assert "games, " in capsys.readouterr().err
 
 
+def test_lambda_is_set_with_an_underscore():
+    run = afterstate.train(games=1, lambda_=0.25)
+    assert "\nlambda = 0.25\n" in (run.folder / "recipe.toml").read_text()
+
+
 def test_a_stalled_run_warns():
     with pytest.warns(RuntimeWarning, match="learning has stalled"):
         afterstate.train(games=20_000, learning_rate=0)

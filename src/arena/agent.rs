@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::spec::{Kind, Spec, Strength};
+use super::spec::{self, Kind, Spec, Strength};
 use super::{Arena, Board, Rules};
 use crate::error::{Error, Result, quote, refuse};
 use crate::game::{Game, legal_moves};
@@ -38,7 +38,7 @@ pub struct Agent {
     /// The `Box<dyn Player<G>>` that answers single questions, once there has been one.
     player: Option<Box<dyn Any + Send>>,
     /// Questions so far, so that a random player does not repeat itself.
-    pub(super) asked: u64,
+    pub(crate) asked: u64,
     /// Whether a move may take long enough to be worth interrupting.
     pub(crate) searches: bool,
 }
@@ -119,14 +119,16 @@ impl Arena {
         self.table.trained()
     }
 
+    /// The model of a player that is one on disk, and what follows its `@`.
+    pub(crate) fn model_of(player: &str) -> Result<Option<(Model, &str)>> {
+        let Kind::Model(model) = Spec::read(player)?.kind else { return Ok(None) };
+        Ok(Some((model, spec::split(player).1.unwrap_or_default())))
+    }
+
     /// The game of the first of these players that is a model on disk.
     pub(crate) fn game_of(players: &[&str]) -> Result<Option<String>> {
-        for player in players {
-            if let Kind::Model(model) = Spec::read(player)?.kind {
-                return Ok(Some(model.game));
-            }
-        }
-        Ok(None)
+        let first = players.iter().find_map(|player| Self::model_of(player).transpose());
+        Ok(first.transpose()?.map(|(model, _)| model.game))
     }
 
     /// Whether a player is a model with no search named.

@@ -168,7 +168,11 @@ impl Board {
             {
                 Ok(&typed.history)
             }
-            _ => refuse!("this board is of another game than {}", rules.game.name()),
+            _ => refuse!(
+                "this board is of another game, {}; give one of {}",
+                self.0.game(),
+                rules.game.name()
+            ),
         }
     }
 }

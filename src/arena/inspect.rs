@@ -93,6 +93,9 @@ impl Arena {
 
     /// The network's own score of each board, as an afterstate of the side that just moved.
     ///
+    /// Outside tic-tac-toe, a network does not learn the boards that the rules decide: finished ones,
+    /// and those with a win in one or a forced capture. [`Arena::analyze`] applies the rules too.
+    ///
     /// ```
     /// let arena = afterstate::Arena::new("tictactoe")?;
     /// let (centre, edge) = (arena.board("X../.O./...")?, arena.board("XO./.../...")?);

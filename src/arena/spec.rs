@@ -37,12 +37,17 @@ pub(super) struct Strength {
     pub level: Option<usize>,
 }
 
+/// Who plays, and what follows the `@`.
+pub(super) fn split(name: &str) -> (&str, Option<&str>) {
+    match name.rsplit_once(['@', '＠']) {
+        Some((who, search)) if !Path::new(name).exists() => (who, Some(search)),
+        _ => (name, None),
+    }
+}
+
 impl Spec {
     pub(super) fn read(text: &str) -> Result<Self> {
-        let (who, strength) = match text.rsplit_once(['@', '＠']) {
-            Some((who, search)) if !Path::new(text).exists() => (who, Some(search)),
-            _ => (text, None),
-        };
+        let (who, strength) = split(text);
         let tidied = tidy(who)?.to_lowercase();
         let kind = match NAMES.into_iter().find(|name| *name == tidied) {
             Some(name) => Kind::Named(name),
@@ -50,6 +55,10 @@ impl Spec {
             None if who.contains('@') && who.contains('=') => {
                 refuse!("{} sets two searches; keep one", quote(text))
             }
+            None if super::catalog::open(who).is_ok() => refuse!(
+                "{} is a game, not a player; give it as the game, and name a player such as `trained`",
+                quote(who)
+            ),
             None => refuse!(
                 "{} is not a player, and no such file or folder exists: choose {}, a run folder or a .safetensors model{}",
                 quote(who),
@@ -71,8 +80,10 @@ impl Strength {
 
     pub(super) fn read(text: &str) -> Result<Self> {
         let text = tidy(text)?.to_lowercase();
-        let (key, value) =
-            text.split_once('=').map_or((&text[..], ""), |(key, value)| (key.trim(), value.trim()));
+        let (key, value) = text
+            .trim_start_matches('@')
+            .split_once('=')
+            .map_or((&text[..], ""), |(key, value)| (key.trim(), value.trim()));
         let count = |most: u64| match read_count(value)? {
             count if (1..=most).contains(&count) => Ok(count),
             count => refuse!("`{key}` must be from 1 to {most}, not {count}"),

@@ -14,6 +14,7 @@ const USUAL_MOVES: usize = 12;
 
 pub(super) trait AnyBoard: Any + Send + Sync {
     fn duplicate(&self) -> Board;
+    fn game(&self) -> String;
     fn position(&self) -> String;
     fn turn(&self) -> Side;
     fn outcome(&self) -> Option<Outcome>;
@@ -49,6 +50,10 @@ impl<G: Game> Typed<G> {
 impl<G: Game> AnyBoard for Typed<G> {
     fn duplicate(&self) -> Board {
         Board::new(&self.rules, self.history.clone())
+    }
+
+    fn game(&self) -> String {
+        self.rules.game.name()
     }
 
     fn position(&self) -> String {

@@ -15,7 +15,7 @@ use crate::text::counted;
   afterstate analyze trained 'X../.O./...' --picture scores.png
   afterstate analyze trained@depth=8 --game connect4 4453")]
 pub(super) struct Analyze {
-    /// easy, hard, perfect, mcts, material, trained, a run folder or a model, with any @depth, @nodes or @time
+    #[arg(help = super::PLAYER_HELP)]
     player: String,
     /// Positions; with none, one a line is read from standard input
     #[arg(value_name = "POSITION")]

@@ -14,7 +14,7 @@ use crate::error::{Result, quote, refuse};
   afterstate compare classic default --seeds 20
   afterstate compare default mine.toml --seeds 10 --out runs/mine   (run it again to resume)")]
 pub(super) struct Compare {
-    /// default, classic, quick, or recipe files
+    /// default, classic, quick, recipe files or run folders
     #[arg(value_name = "RECIPE", required = true)]
     recipes: Vec<String>,
     /// How many runs of each recipe, with seeds counted from --seed

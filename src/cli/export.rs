@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::Context;
-use crate::arena::{Arena, Model};
+use crate::arena::Arena;
 use crate::error::{Result, quote, refuse};
 
 /// Write a model's network for other runtimes
@@ -29,11 +29,11 @@ impl Export {
                 quote(&player)
             );
         }
-        let on_disk = Arena::game_of(&[&player])?;
-        let arena = context.arena(on_disk.clone())?;
+        let on_disk = Arena::model_of(&player)?.map(|(model, _)| model);
+        let arena = context.arena(on_disk.as_ref().map(|model| model.game().into()))?;
         // This refuses a model of another game.
         arena.agent(&player)?;
-        let model = if on_disk.is_some() { Model::load(&player) } else { arena.trained() }?;
+        let model = on_disk.map_or_else(|| arena.trained(), Ok)?;
         if onnx.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("safetensors")) {
             refuse!("{} is a name for a model; choose one that ends in .onnx", onnx.display());
         }

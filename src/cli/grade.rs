@@ -15,12 +15,12 @@ use crate::text::counted;
   afterstate grade runs/tictactoe-001
   afterstate grade trained@nodes=20000 --game connect4 --positions mine.txt")]
 pub(super) struct GradeCommand {
-    /// easy, hard, perfect, mcts, material, trained, a run folder or a model, with any @depth, @nodes or @time
+    #[arg(help = super::PLAYER_HELP)]
     player: String,
     /// Grade on these positions: lines of POSITION [SCORE [OUTCOMES]]
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
-    /// How many of the worst mistakes to draw
+    /// How many of the worst mistakes to draw, up to 10
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(0..=10))]
     worst: u8,
 }

@@ -31,6 +31,8 @@ use crate::job::MOST_THREADS;
 use crate::text::{read_count, read_duration};
 use terminal::Terminal;
 
+const PLAYER_HELP: &str = "easy, hard, perfect, mcts, material, trained, a run folder or a model, \
+                           with any @depth=6, @nodes=20000, @time=100ms or @level=3";
 const FAILED: u8 = 1;
 const INTERRUPTED: u8 = 130;
 /// A second Ctrl-C ends a job without saving, unless it comes this soon: `timeout` and other
@@ -81,7 +83,7 @@ struct Common {
     /// Print only JSON, one object a line
     #[arg(long, global = true)]
     json: bool,
-    /// Fix every random choice [default: 0]
+    /// Fix every random choice [default: the recipe's seed, else 0]
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
     /// How many threads to use [default: one a core]

@@ -15,10 +15,9 @@ use crate::text::{Lines, says_nothing, tidy};
   afterstate play
   afterstate play --game connect4 --level beginner --first you")]
 pub(super) struct Play {
-    /// easy, hard, perfect, mcts, material, trained, a run folder or a model, with any @depth, @nodes or @time
-    #[arg(default_value = "trained")]
+    #[arg(default_value = "trained", help = super::PLAYER_HELP)]
     player: String,
-    /// Who begins
+    /// Who begins; --seed decides the toss
     #[arg(long, value_enum, default_value = "toss", ignore_case = true)]
     first: First,
     /// A model's strength: 1 to 5, or beginner, casual, club, expert, full [default: full; in tic-tac-toe, club]

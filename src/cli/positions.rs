@@ -38,7 +38,7 @@ pub(super) fn for_each(
 /// Keeps a board that begins with a dash, such as `-X-/---/---`, from being taken for an option.
 pub(super) fn shielded(argument: OsString) -> OsString {
     let is_board = |text: &&str| {
-        text.starts_with('-') && text.len() > 3 && text.chars().all(|c| "-xoXO0/|,; ".contains(c))
+        text.starts_with('-') && text.len() > 3 && text.chars().all(|c| "-._xoXO0/|,; ".contains(c))
     };
     argument.to_str().filter(is_board).map(|board| format!(" {board}").into()).unwrap_or(argument)
 }

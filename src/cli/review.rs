@@ -16,7 +16,7 @@ use crate::text::{counted, read_file};
   afterstate review games.pdn
   afterstate review games.pdn --player trained@depth=8")]
 pub(super) struct ReviewCommand {
-    /// A PDN file, or a file that `match --record` wrote
+    /// A PDN file, a file that `match --record` wrote, or with --game a line of moves for each game
     file: PathBuf,
     /// The player that judges the moves
     #[arg(long)]

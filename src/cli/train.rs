@@ -17,7 +17,7 @@ use crate::text::{counted, plain_signs, read_duration};
   afterstate train --game connect4 --time 2m --out runs/c4
   afterstate train --resume runs/c4")]
 pub(super) struct Train {
-    /// default, classic, quick, or a recipe file
+    /// default, classic, quick, a recipe file or a run folder
     #[arg(long, default_value = "default")]
     recipe: String,
     #[command(flatten)]

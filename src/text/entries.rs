@@ -13,8 +13,8 @@ pub(crate) fn is_fence(line: &str) -> bool {
 
 /// Whether a tidied line is empty, a comment or a fence. A board may have `#` for its empty cells.
 pub(crate) fn says_nothing(line: &str) -> bool {
-    let is_board =
-        line.contains(['x', 'o', 'X', 'O', '/']) && line.chars().all(|c| "#xoXO0/|,; ".contains(c));
+    let is_board = line.contains(['x', 'o', 'X', 'O', '/'])
+        && line.chars().all(|c| "#._xoXO0/|,; ".contains(c));
     line.chars().all(|c| c.is_whitespace() || ",;".contains(c))
         || line.starts_with('#') && !is_board
         || is_fence(line)

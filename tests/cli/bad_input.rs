@@ -63,6 +63,8 @@ fn bad_input_exits_with_1_and_names_the_cause() {
         ("solve --game checkers start", "no exact solver"),
         ("grade perfect --game checkers", "no exact solver"),
         ("grade perfekt", "did you mean `perfect`?"),
+        ("play connect4", "is a game, not a player"),
+        ("train --set base=classic", "name that recipe instead"),
         ("grade material", "only checkers"),
         ("grade hard@depth=2", "does not search"),
         ("grade trained@depth=0", "from 1 to"),

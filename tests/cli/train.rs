@@ -143,3 +143,14 @@ fn weights_that_stop_being_finite_stop_the_run() {
         sandbox.run(&format!("train --resume {out}")).ended(1, "stopped being finite");
     }
 }
+
+#[test]
+fn the_manual_names_every_setting() {
+    let sandbox = Sandbox::new();
+    sandbox.object("train --games 1 --out run");
+    let recipe: toml::Table = sandbox.text("run/recipe.toml").parse().unwrap();
+    let manual = include_str!("../../docs/manual.md");
+    for key in recipe.keys().filter(|key| !["version", "base"].contains(&key.as_str())) {
+        assert!(manual.contains(&format!("`{key}`")), "{key}");
+    }
+}

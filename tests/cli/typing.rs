@@ -89,3 +89,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_board_may_begin_with_any_sign_for_an_empty_cell() {
+    let sandbox = Sandbox::new();
+    for sign in "._-*?#be".chars() {
+        let board = format!("{sign}../.X./...");
+        assert_eq!(sandbox.object(&format!("moves {board}"))["position"], ".../.X./... o");
+        assert_eq!(sandbox.feed("moves --json", board).objects()[0]["position"], ".../.X./... o");
+    }
+}

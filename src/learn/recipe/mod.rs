@@ -44,6 +44,7 @@ macro_rules! settings {
                         })?
                         self.$key = value;
                     })+
+                    "base" => refuse!("`base` is set only in a file; name that recipe instead"),
                     _ => refuse!("{} is not a setting{}", quote(key), suggestion(key, Self::KEYS.iter().copied())),
                 }
                 Ok(())
