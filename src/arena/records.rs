@@ -154,14 +154,19 @@ fn read_json(line: &str) -> Result<JsonRecord> {
 }
 
 /// The game of the first sound record, where the records are JSON and not PDN.
-pub(super) fn game_of(text: &str) -> Option<String> {
-    let mut lines = entries_in(text).filter_map(|(_, entry)| entry.ok()).peekable();
-    lines.peek().filter(|first| first.starts_with("{\"") && first.contains("\":"))?;
-    Some(
-        lines
-            .find_map(|line| read_json(&line).ok())
-            .map_or("tictactoe".into(), |record| record.game),
-    )
+pub(super) fn game_of(text: &str) -> Result<Option<String>> {
+    let lines = || entries_in(text).filter_map(|(_, entry)| entry.ok());
+    // The first line may be a title.
+    if lines().take(2).any(|line| line.starts_with("{\"") && line.contains("\":")) {
+        let sound = lines().find_map(|line| read_json(&line).ok());
+        return Ok(Some(sound.map_or("tictactoe".into(), |record| record.game)));
+    }
+    let inside = text.trim_start_matches(|c: char| c.is_whitespace() || "[{".contains(c));
+    let key = inside.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    if key.is_some_and(|(_, after)| after.starts_with(':')) {
+        refuse!("this JSON is an array or is indented; write each record on a line of its own");
+    }
+    Ok(None)
 }
 
 impl<G: Game> Rules<G> {

@@ -52,7 +52,7 @@ impl Arena {
         self.table.review(text, player, each, &self.job)
     }
 
-    pub(crate) fn game_of_records(text: &str) -> Option<String> {
+    pub(crate) fn game_of_records(text: &str) -> Result<Option<String>> {
         records::game_of(text)
     }
 }

@@ -37,7 +37,9 @@ impl ReviewCommand {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let text = read_file(&self.file)?;
         let of_player = Arena::game_of(self.player.as_deref().as_slice())?;
-        let game = Arena::game_of_records(&text).or(of_player).unwrap_or("checkers".into());
+        let of_file =
+            Arena::game_of_records(&text).map_err(|error| error.at(self.file.display()))?;
+        let game = of_file.or(of_player).unwrap_or("checkers".into());
         let arena = context.arena(Some(game))?;
         let agent = self.player.as_ref().map(|player| arena.agent(player)).transpose()?;
         let reviewed =

@@ -17,7 +17,7 @@ pub(super) async fn read(State(app): Shared, body: Body) -> Reply {
     let bytes = read_body(body, limits::FILE_BYTES).await?;
     app.work(Effort::Search, move |task| {
         let (text, mut records) = (decode(&bytes)?, Vec::new());
-        let arena = task.arena(Arena::game_of_records(&text).as_deref().unwrap_or("checkers"))?;
+        let arena = task.arena(Arena::game_of_records(&text)?.as_deref().unwrap_or("checkers"))?;
         arena.review(&text, None, &mut |review| {
             if review.number > limits::RECORDS {
                 let most = limits::RECORDS;

@@ -108,6 +108,21 @@ fn a_bad_record_is_reported_and_the_rest_go_on() {
 }
 
 #[test]
+fn json_records_in_another_layout_are_not_taken_for_pdn() {
+    let sandbox = Sandbox::new();
+    sandbox.object("match easy easy --game connect4 --games 2 --record games");
+    let (text, clean) = (sandbox.text("games"), sandbox.objects("review games"));
+    let records = Value::from_iter(text.lines().map(|line| line.parse::<Value>().unwrap()));
+    for layout in [format!("{records}"), format!("{records:#}"), format!("{:#}", records[0])] {
+        sandbox.write("other", layout);
+        sandbox.run("review other").ended(1, "on a line of its own");
+    }
+    sandbox.write("titled", format!("// my games\n{text}"));
+    let games = sandbox.run("review --json titled").ended(1, "record 1, line 1").objects();
+    assert_eq!(column(&games[1..], "final"), column(&clean, "final"));
+}
+
+#[test]
 fn real_pdn_files_replay_as_expected() {
     let Some(folder) = outside("checkers") else { return };
     let sandbox = Sandbox::new();
