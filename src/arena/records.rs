@@ -156,8 +156,9 @@ fn read_json(line: &str) -> Result<JsonRecord> {
 /// The game of the first sound record, where the records are JSON and not PDN.
 pub(super) fn game_of(text: &str) -> Result<Option<String>> {
     let lines = || entries_in(text).filter_map(|(_, entry)| entry.ok());
-    // The first line may be a title.
-    if lines().take(2).any(|line| line.starts_with("{\"") && line.contains("\":")) {
+    let begins = lines().next().is_some_and(|line| line.starts_with("{\"") && line.contains("\":"));
+    // After a title only a sound record counts, since a PDN comment may look like one.
+    if begins || lines().nth(1).is_some_and(|line| read_json(&line).is_ok()) {
         let sound = lines().find_map(|line| read_json(&line).ok());
         return Ok(Some(sound.map_or("tictactoe".into(), |record| record.game)));
     }

@@ -120,6 +120,8 @@ fn json_records_in_another_layout_are_not_taken_for_pdn() {
     sandbox.write("titled", format!("// my games\n{text}"));
     let games = sandbox.run("review --json titled").ended(1, "record 1, line 1").objects();
     assert_eq!(column(&games[1..], "final"), column(&clean, "final"));
+    sandbox.write("quoting", "[Event \"a\"]\n{\"Old Faithful\": a safe start}\n1. 11-15 23-19 *");
+    assert_eq!(sandbox.object("review quoting")["plies"], 2);
 }
 
 #[test]
