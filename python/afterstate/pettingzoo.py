@@ -105,13 +105,15 @@ def policy(player: Who, game: str | None = None) -> Callable[[_Observation], int
     >>> policy("trained")(env.last()[0])
     4
     """
-    return functools.partial(_act, Player(player, game))
+    chooser = Player(player, game)
+    shape = _native.Episode(chooser._arena, chooser._arena.board("start")).shape
+    return functools.partial(_act, chooser, shape)
 
 
-def _act(player: Player, observation: _Observation) -> int:
+def _act(player: Player, shape: tuple[int, int, int], observation: _Observation) -> int:
     arena = player._arena
     seen = observation["observation"] if isinstance(observation, Mapping) else observation
-    planes, shape = np.asarray(seen, np.int8), _native.Episode(arena, arena.board("start")).shape
+    planes = np.asarray(seen, np.int8)
     if planes.shape != shape:
         raise ValueError(
             f"an observation of {arena.game} has the shape {shape}, not {planes.shape}; "

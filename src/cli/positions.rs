@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Context;
 use crate::arena::{Arena, Board};
 use crate::error::{ErrorKind, Result, quote};
-use crate::text::{Lines, entries};
+use crate::text::{Lines, entries, has_board_signs_only};
 
 pub(super) fn for_each(
     context: &Context,
@@ -37,9 +37,8 @@ pub(super) fn for_each(
 
 /// Keeps a board that begins with a dash, such as `-X-/---/---`, from being taken for an option.
 pub(super) fn shielded(argument: OsString) -> OsString {
-    let is_board = |text: &&str| {
-        text.starts_with('-') && text.len() > 3 && text.chars().all(|c| "-._xoXO0/|,; ".contains(c))
-    };
+    let is_board =
+        |text: &&str| text.starts_with('-') && text.len() > 3 && has_board_signs_only(text, '-');
     argument.to_str().filter(is_board).map(|board| format!(" {board}").into()).unwrap_or(argument)
 }
 

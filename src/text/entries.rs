@@ -11,10 +11,14 @@ pub(crate) fn is_fence(line: &str) -> bool {
     line.trim_start().starts_with("```")
 }
 
+/// Whether a text has only the signs of a board of marks, with `empty` as one more for an empty cell.
+pub(crate) fn has_board_signs_only(text: &str, empty: char) -> bool {
+    text.chars().all(|c| c == empty || "._xoXO0/|,; ".contains(c))
+}
+
 /// Whether a tidied line is empty, a comment or a fence. A board may have `#` for its empty cells.
 pub(crate) fn says_nothing(line: &str) -> bool {
-    let is_board = line.contains(['x', 'o', 'X', 'O', '/'])
-        && line.chars().all(|c| "#._xoXO0/|,; ".contains(c));
+    let is_board = line.contains(['x', 'o', 'X', 'O', '/']) && has_board_signs_only(line, '#');
     line.chars().all(|c| c.is_whitespace() || ",;".contains(c))
         || line.starts_with('#') && !is_board
         || is_fence(line)

@@ -10,7 +10,7 @@ mod signs;
 mod tests;
 
 pub(crate) use amounts::{read_count, read_duration};
-pub(crate) use entries::{entries, entries_in, is_fence, says_nothing};
+pub(crate) use entries::{entries, entries_in, has_board_signs_only, is_fence, says_nothing};
 pub(crate) use file::{read_bytes, read_file, read_small_file};
 pub(crate) use lines::{Lines, decode};
 pub(crate) use phrases::{counted, grouped, shortened, suggestion};
