@@ -1,17 +1,42 @@
 """Measures evaluations and self-play games a second, and what a second core gains.
 
 The gain is in wall time, so it needs two idle cores. It checks that both give the same results.
+The gains of more cores are a prediction, from the time that each task takes on one.
 
     python benchmarks/scaling.py
 """
 
+import heapq
 import tempfile
 from pathlib import Path
 
 from harness import heading, row, run
 
 EVALUATIONS = 5_000_000
-GAMES = {"connect4": 150_000, "checkers": 50_000}
+GAMES = {"connect4": 60_000, "checkers": 25_000}
+MORE_CORES = (8, 16)
+
+
+def span(tasks: list[float], cores: int) -> float:
+    """How long some tasks take, if each goes to the core that is free first."""
+    busy = [0.0] * cores
+    for seconds in tasks:
+        heapq.heapreplace(busy, busy[0] + seconds)
+    return max(busy)
+
+
+def predict() -> None:
+    """Each group of tasks is taken to wait for the one before, though games and learning overlap.
+
+    It leaves out what waking a thread costs, and any shortage of cache or memory bandwidth.
+    """
+    heading("game", "not split", *(f"predicted gain on {cores} cores" for cores in MORE_CORES))
+    for game, games in GAMES.items():
+        timed = run("workload", "training", games, "--game", game).lines[0]
+        whole, groups = timed["seconds"], timed["tasks"]
+        serial = whole - sum(map(sum, groups))
+        times = (serial + sum(span(tasks, cores) for tasks in groups) for cores in MORE_CORES)
+        row(game, f"{serial / whole:.1%}", *(f"{whole / seconds:.1f}" for seconds in times))
 
 
 def main(folder: Path) -> None:
@@ -33,6 +58,8 @@ def main(folder: Path) -> None:
             models.add((out / "model.safetensors").read_bytes())
         figures = (f"{rate:,.0f}" for rate in (evaluations, *rates))
         row(game, *figures, f"{rates[1] / rates[0]:.2f}", len(models) == 1)
+
+    predict()
 
     one, two = (
         run(

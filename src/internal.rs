@@ -1,6 +1,6 @@
-//! What the `afterstate` command and the Python package need beyond the public API.
+//! What the `afterstate` command, the Python package and the WebAssembly build need beyond the public API.
 //!
-//! Both are built from the same commit as this crate. Nothing here is promised to anyone else.
+//! All are built from the same commit as this crate. Nothing here is promised to anyone else.
 
 mod judging;
 mod own_game;
@@ -12,10 +12,14 @@ pub use judging::*;
 pub use own_game::*;
 pub use training::*;
 
+#[cfg(feature = "api")]
+pub use crate::api::{Answer, Api, Host, Reply, Route, Settings};
 use crate::arena::{Agent, Arena, Board, ComparisonRow, Model, Piece, Recipe, Run, Side};
 #[cfg(feature = "cli")]
 pub use crate::cli::run_arguments;
 use crate::error::Error;
+#[cfg(target_family = "wasm")]
+pub use crate::platform::browser;
 
 /// The game that a recipe file or a run folder names, if it names one.
 pub fn game_of_recipe(name: &str) -> Result<Option<String>, Error> {
@@ -95,4 +99,14 @@ pub fn paths(board: &Board) -> Vec<Vec<usize>> {
 /// Plays the legal move with this place in move order.
 pub fn play_nth(board: &mut Board, index: usize) {
     board.play_nth(index);
+}
+
+/// Has `beat` called whenever a job checks whether it should stop.
+pub fn with_heartbeat(arena: Arena, beat: impl Fn() + Send + Sync + 'static) -> Arena {
+    arena.with_heartbeat(beat)
+}
+
+/// Whether the game's rules run in an interpreter.
+pub fn is_interpreted(arena: &Arena) -> bool {
+    arena.is_slow()
 }

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result, caught};
+use crate::platform::Instant;
 
 pub(crate) const MOST_THREADS: usize = 1024;
 /// How far the threads may run ahead of an item that is not done. It bounds the memory of a stream.
@@ -42,8 +43,12 @@ pub(crate) struct Job {
     /// How long an outside program may take over one answer; `None` where none may be started.
     pub move_limit: Option<Duration>,
     pub observer: Option<Observer>,
-    /// The threads besides the caller's, started when first needed; `None` if the system gives none.
+    /// Started when first needed; `None` if the system gives no threads.
     pub pool: Arc<OnceLock<Option<ThreadPool>>>,
+    /// Called at each check for a stop, by a caller that has no thread of its own to listen on.
+    pub heartbeat: Option<Arc<dyn Fn() + Send + Sync>>,
+    /// For the benchmarks, on one thread: the seconds of each task of each innermost [`Job::split`].
+    pub task_times: Option<Arc<Mutex<Vec<Vec<f32>>>>>,
 }
 
 impl Default for Job {
@@ -59,6 +64,8 @@ impl Default for Job {
             move_limit: None,
             observer: None,
             pool: Arc::default(),
+            heartbeat: None,
+            task_times: None,
         }
     }
 }
@@ -80,6 +87,7 @@ impl Job {
 
     #[inline]
     pub(crate) fn check_stop(&self) -> Result<()> {
+        self.heartbeat.iter().for_each(|beat| beat());
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_late || self.stop.load(Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
     }
@@ -164,14 +172,38 @@ impl Job {
         self.stream(0..count, tool, work, keep).map(|()| results)
     }
 
+    /// Does short tasks on the job's threads, in no set order. A task may split in its turn, and a
+    /// thread with nothing to do steals work from the others.
+    pub(crate) fn split<T: Send>(&self, tasks: &mut [T], work: &(dyn Fn(&mut T) + Sync)) {
+        if let Some(pool) = self.pool_for(tasks.len()) {
+            return pool.install(|| in_halves(tasks, work));
+        }
+        let Some(times) = &self.task_times else { return tasks.iter_mut().for_each(work) };
+        let timed = |task| {
+            let began = Instant::now();
+            work(task);
+            began.elapsed().as_secs_f32()
+        };
+        let before = lock(times).len();
+        let seconds = Vec::from_iter(tasks.iter_mut().map(timed));
+        let mut times = lock(times);
+        if times.len() == before {
+            times.push(seconds);
+        }
+    }
+
+    fn pool_for(&self, tasks: usize) -> Option<&ThreadPool> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        (self.threads.min(tasks) > 1).then(|| self.pool.get_or_init(start).as_ref())?
+    }
+
     fn on_threads(&self, threads: usize, worker: &(dyn Fn() + Sync)) {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
-        match (threads > 1).then(|| self.pool.get_or_init(start)) {
-            Some(Some(pool)) => pool.in_place_scope(|scope| {
+        match self.pool_for(threads) {
+            Some(pool) => pool.in_place_scope(|scope| {
                 (1..threads).for_each(|_| scope.spawn(|_| worker()));
                 worker();
             }),
-            _ => worker(),
+            None => worker(),
         }
     }
 
@@ -193,6 +225,14 @@ impl Job {
             Ok(result)
         })
     }
+}
+
+fn in_halves<T: Send>(tasks: &mut [T], work: &(dyn Fn(&mut T) + Sync)) {
+    if let [task] = tasks {
+        return work(task);
+    }
+    let (first, second) = tasks.split_at_mut(tasks.len() / 2);
+    rayon_core::join(|| in_halves(first, work), || in_halves(second, work));
 }
 
 /// The items of a stream that are begun and not yet taken, from number `first` on.

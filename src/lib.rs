@@ -40,6 +40,8 @@
 // Some jobs of the arena are reached only from the command line or the web page.
 #![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "api")]
+mod api;
 mod arena;
 #[cfg(feature = "cli")]
 mod cli;
@@ -56,6 +58,7 @@ mod model;
 mod net;
 mod notation;
 mod phrases;
+mod platform;
 mod players;
 mod random;
 mod runs;

@@ -117,9 +117,14 @@ impl Encoder {
         Ok(rows)
     }
 
-    /// Appends the inputs to `inputs`.
+    /// Appends the inputs to `inputs`, and says whether they are a mirror image's.
     #[inline(always)]
-    pub(crate) fn encode<G: Game>(self, game: &G, afterstate: G::Position, inputs: &mut Vec<u64>) {
+    pub(crate) fn encode<G: Game>(
+        self,
+        game: &G,
+        afterstate: G::Position,
+        inputs: &mut Vec<u64>,
+    ) -> bool {
         let seen = if self.canonical { game.canonical(afterstate) } else { afterstate };
         let (cells, [own, other]) = (game.cells(), game.marks(seen));
         match self.encoding {
@@ -135,6 +140,7 @@ impl Encoder {
                 game.feature_bits(seen, &mut inputs[start..]);
             }
         }
+        seen != afterstate
     }
 }
 
@@ -163,9 +169,26 @@ pub(crate) struct ModelEvaluator {
 }
 
 impl ModelEvaluator {
-    pub(crate) fn new(model: &Model) -> Self {
-        let scorer = Scorer::new(model.frozen.clone());
-        Self { encoder: model.encoder, scorer, inputs: Vec::new() }
+    /// It gives the network's very scores, which grades, charts and exports rest on.
+    pub(crate) fn exact(model: &Model) -> Self {
+        Self {
+            encoder: model.encoder,
+            scorer: Scorer::exact(model.frozen.clone()),
+            inputs: Vec::new(),
+        }
+    }
+
+    /// For a search, which gains more by speed than it loses by rounding.
+    pub(crate) fn quick(model: &Model) -> Self {
+        Self {
+            encoder: model.encoder,
+            scorer: Scorer::quick(model.frozen.clone()),
+            inputs: Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_of(&self, model: &Model) -> bool {
+        self.scorer.scores_with(&model.frozen)
     }
 }
 
@@ -173,13 +196,16 @@ impl<G: Game> Evaluator<G> for ModelEvaluator {
     #[inline]
     fn score(&mut self, game: &G, afterstate: G::Position) -> f32 {
         self.inputs.clear();
-        self.encoder.encode(game, afterstate, &mut self.inputs);
-        self.scorer.score(game.turn(afterstate) as usize, &self.inputs)
+        let is_mirrored = self.encoder.encode(game, afterstate, &mut self.inputs);
+        self.scorer
+            .score(2 * game.turn(afterstate) as usize + usize::from(is_mirrored), &self.inputs)
     }
 
     fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
         self.inputs.clear();
-        afterstates.iter().for_each(|&seen| self.encoder.encode(game, seen, &mut self.inputs));
-        self.scorer.score_afresh(&self.inputs).to_vec()
+        for &afterstate in afterstates {
+            self.encoder.encode(game, afterstate, &mut self.inputs);
+        }
+        self.scorer.score_all(&self.inputs).to_vec()
     }
 }

@@ -39,4 +39,4 @@ pub(crate) fn damaged(whole: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
 }
 
 pub(crate) const MNK_ROSTER: Roster<Mnk> =
-    Roster { hard: hard::in_mnk, material: None, blind_selector: false };
+    Roster { hard: hard::in_mnk, material: None, blind_selector: false, keeps_table: false };

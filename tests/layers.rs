@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each layer may use these, which know nothing of games.
-const FOUNDATIONS: [&str; 4] = ["error", "random", "phrases", "job"];
+const FOUNDATIONS: [&str; 5] = ["error", "random", "phrases", "platform", "job"];
 
 /// The other layers, each with those that it may use.
-const LAYERS: [(&str, &[&str]); 16] = [
+const LAYERS: [(&str, &[&str]); 17] = [
     ("game", &[]),
     ("net", &[]),
     ("games", &["game"]),
@@ -28,9 +28,10 @@ const LAYERS: [(&str, &[&str]); 16] = [
             "draw", "store", "runs",
         ],
     ),
-    ("serve", &["notation", "arena"]),
-    ("cli", &["notation", "arena", "serve"]),
-    ("internal", &["notation", "arena", "cli"]),
+    ("api", &["notation", "arena"]),
+    ("serve", &["api"]),
+    ("cli", &["notation", "arena", "api", "serve"]),
+    ("internal", &["notation", "arena", "api", "cli"]),
 ];
 
 fn files_in(path: PathBuf) -> Vec<PathBuf> {

@@ -265,10 +265,10 @@ fn requests_past_a_limit_are_refused() {
     let long = json!({ "game": "checkers", "moves": vec!["1-5"; 2001] });
     assert_refused(server.post("replay", &long), 422, "2000 moves");
 
-    let play = |player| server.post("move", &json!({ "game": "connect4", "player": player }));
+    let play = |player| server.post("move", &json!({ "game": "connect4:8x7", "player": player }));
     assert_refused(play(json!({ "name": "mcts", "nodes": 1_000_001 })), 422, "1000000 at most");
     assert_refused(play(json!({ "name": "perfect" })), 422, "did not finish in 20ms");
-    let (_, unsolved) = server.post("solve", &json!({ "game": "connect4" }));
+    let (_, unsolved) = server.post("solve", &json!({ "game": "connect4:8x7" }));
     assert_eq!(unsolved["moves"][0], json!({ "move": "1", "outcome": null }));
 
     let train =

@@ -17,5 +17,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "package/index.js"], languageOptions: { globals: globals.node } },
 ];

@@ -11,7 +11,7 @@ from ._board import Board, board_in, wrap
 from ._job import AnyPath, Job, path_of, seconds
 from ._notation import Move
 from ._player import Player, Who, game_of
-from ._results import Json, aligned, known
+from ._results import Json, aligned, known, read_line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,16 +58,26 @@ class MoveScore:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
-    """In `position` a player plays `best`, after `nodes` positions. `moves` has each legal one."""
+    """In `position` a player plays `best`, after `nodes` positions. `moves` has each legal one.
+
+    A search reached `depth` plies, and expects the `line` of moves that begins with `best`.
+
+    >>> analysis = afterstate.analyze("trained@depth=4", Board("connect4", "4455"))
+    >>> analysis.line[0] == analysis.best, analysis.depth <= 4
+    (True, True)
+    """
 
     position: str
     best: Move | None
     nodes: int
     moves: list[MoveScore]
+    depth: int | None = None
+    line: tuple[Move, ...] = ()
 
     def _heading(self) -> str:
         verdict = "the game is over" if self.best is None else f"it plays {self.best}"
-        return f"{self.position}: {verdict}"
+        line = f"; at depth {self.depth} it expects {' '.join(map(str, self.line))}"
+        return f"{self.position}: {verdict}{line * bool(self.line)}"
 
     def _table(self) -> list[list[str]]:
         rows = [[str(each.move), each._label()] for each in self.moves]
@@ -159,7 +169,8 @@ def analyze(
     board = wrap(arena, board_in(arena, board, "board"))
     found = json.loads(arena.analyze(asked._agent, board._board, file, asked._job))
     moves = [MoveScore(**each | {"move": board._read(each["move"])}) for each in found["moves"]]
-    return Analysis(**known(Analysis, with_best(found, board) | {"moves": moves}))
+    read = {"moves": moves, "line": tuple(read_line(board, found.get("line", [])))}
+    return Analysis(**known(Analysis, with_best(found, board) | read))
 
 
 def with_best(data: Json, board: Board) -> Json:

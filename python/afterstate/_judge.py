@@ -4,12 +4,13 @@ from pathlib import Path
 
 from . import _native
 from ._arenas import AnyGame
-from ._job import AnyPath, Job, path_of
+from ._job import AnyPath, Job, path_of, seconds
 from ._plan import Openings, match_plan
 from ._player import Player, Who, game_of
 from ._referee import USUAL_MOVE_LIMIT, Ask, Referee
 from ._results import Grade, Match, read_grade, read_match
 
+USUAL_HUNT = 3.0
 AS_X = "If it takes itself for X, give it as `Player(function, game, as_x=True)`."
 
 
@@ -18,6 +19,7 @@ def grade(
     game: AnyGame | None = None,
     *,
     positions: AnyPath | None = None,
+    hunt: float | None = None,
     keep_going: bool = False,
     move_limit: float | None = None,
     seed: int = 0,
@@ -29,6 +31,8 @@ def grade(
     `player` is anything that `Player` takes. A function is asked once in each position, so it
     should play the same move there every time. `positions` is the file of `grade --positions`.
     With `keep_going`, it forfeits where it fails to move. `move_limit` is as in `Player`.
+    Where the game cannot be walked, it looks `hunt` seconds for a game that beats the player: 3
+    unless there are `positions`.
 
     >>> grade = afterstate.grade(lambda board: board.moves[0], "tictactoe")
     >>> grade.game, grade.positions, grade.unbeatable, grade.mistakes > 1000
@@ -39,12 +43,13 @@ def grade(
     """
     judged = Player(player, game, move_limit=move_limit)
     file = None if positions is None else path_of(positions)
+    hunt = USUAL_HUNT * (file is None) if hunt is None else hunt and seconds("hunt", hunt)
     with Job(seed, threads_for([judged], threads), progress) as job, Referee() as referee:
         needs_no_hint = keep_going or is_shown_as_x(judged) or judged._arena.rules is not None
         if isinstance(judged._agent, tuple) and not needs_no_hint:
-            return grade_function(judged._arena, *judged._agent, file, job)
+            return grade_function(judged._arena, *judged._agent, file, hunt, job)
         seat = referee.forgiving(judged._agent) if keep_going else judged._agent
-        found = judged._arena.grade(seat, file, bool(keep_going), job)
+        found = judged._arena.grade(seat, file, bool(keep_going), hunt, job)
         return read_grade(json.loads(found), judged.game)
 
 
@@ -52,12 +57,15 @@ def is_shown_as_x(player: Player) -> bool:
     return is_shown_as_x(player._who) if isinstance(player._who, Player) else player._as_x
 
 
-def grade_function(arena: _native.Arena, name: str, ask: Ask, file: Path | None, job: Job) -> Grade:
+def grade_function(
+    arena: _native.Arena, name: str, ask: Ask, file: Path | None, hunt: float, job: Job
+) -> Grade:
     """Its grade, with a hint if only its moves as O are bad."""
     moves_as_x: dict[bytes, str] = {}
 
     def grade_of(choose: Ask) -> Grade:
-        return read_grade(json.loads(arena.grade((name, choose), file, False, job)), arena.game)
+        found = arena.grade((name, choose), file, False, hunt, job)
+        return read_grade(json.loads(found), arena.game)
 
     def noting(board: _native.Board) -> str:
         move = ask(board)
@@ -68,7 +76,7 @@ def grade_function(arena: _native.Arena, name: str, ask: Ask, file: Path | None,
     found = grade_of(noting)
     if arena.game == "checkers" or {slip.board.turn for slip in found.worst} != {1}:
         return found
-    if found.unbeatable is None:
+    if found.against is None:
         return dataclasses.replace(found, hint=f"Its worst mistakes are all made as O. {AS_X}")
 
     # Where the game is walked, it is cheap to be sure: let `perfect` make O's moves.

@@ -91,6 +91,8 @@ class Grade:
     can be beaten, `losing_line` has both sides' moves in a shortest game that holds it below the
     game's value, and `losing_seat` is its seat there: `"first"` or `"second"`.
 
+    Elsewhere a hunt may find such a line. `hunt` has the `"games"` and `"positions"` that it covered.
+
     Where solved positions say too little, `matches` has its matches against the baselines.
 
     `hint` is advice for a function that seems to take itself for X when it plays O.
@@ -101,8 +103,8 @@ class Grade:
     >>> grade = afterstate.grade("easy")
     >>> round(1260 * grade.against["easy"]["first"]["win"])
     737
-    >>> grade.interval, grade.matches, grade.hint
-    (None, [], None)
+    >>> grade.interval, grade.matches, grade.hint, grade.hunt
+    (None, [], None, None)
     >>> grade.value, grade.forfeits, grade.failure
     ('draw', 0, None)
     """
@@ -121,6 +123,7 @@ class Grade:
     value: str | None = field(default=None, compare=False)
     forfeits: int = 0
     failure: dict[str, str] | None = None
+    hunt: Json | None = field(default=None, compare=False)
 
     def _sentences(self) -> list[str]:
         said = [str(match) for match in self.matches]
@@ -134,6 +137,8 @@ class Grade:
             said.append(f"It can be beaten when it moves {self.losing_seat}: {line}")
         elif self.unbeatable:
             said.append("Unbeatable: no opponent can hold it below the game's value.")
+        elif self.hunt:
+            said.append(f"A hunt found no way to beat it in {self.hunt['games']:,} games.")
         return [*said, self.hint] if self.hint else said
 
     def _odds(self) -> list[list[str]]:
@@ -269,6 +274,12 @@ def read_match(data: Json) -> Match:
     return Match(**known(Match, data))
 
 
+def read_line(board: Board, texts: list[str]) -> Iterator[Move]:
+    for text in texts:
+        yield (move := board._read(text))
+        board = board.after(move)
+
+
 def read_grade(data: Json, game: str) -> Grade:
     def mistake(slip: Json) -> Mistake:
         board = Board(game, slip["position"])
@@ -280,16 +291,10 @@ def read_grade(data: Json, game: str) -> Grade:
             after=slip["to"],
         )
 
-    def line(texts: list[str]) -> Iterator[Move]:
-        board = Board(game)
-        for text in texts:
-            yield (move := board._read(text))
-            board = board.after(move)
-
     typed = {
         "game": game,
         "worst": list(map(mistake, data["worst"])),
-        "losing_line": data["losing_line"] and list(line(data["losing_line"])),
+        "losing_line": data["losing_line"] and list(read_line(Board(game), data["losing_line"])),
         "matches": list(map(read_match, data["matches"])),
         "hint": None,
     }

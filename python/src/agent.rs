@@ -51,6 +51,10 @@ impl From<afterstate::Agent> for Agent {
 }
 
 impl Player {
+    pub fn is_function(&self) -> bool {
+        matches!(self, Player::Function(..))
+    }
+
     pub fn hire(self, host: &Host) -> afterstate::Agent {
         match self {
             Player::Ours(agent) => agent.get().lock().clone(),

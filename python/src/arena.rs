@@ -161,10 +161,12 @@ impl Arena {
         player: Player,
         positions: Option<PathBuf>,
         keep_going: bool,
+        hunt: f64,
         job: Job,
     ) -> PyResult<String> {
-        job.run(py, &self.arena, |host| {
-            internal::grade(&host.arena, &player.hire(host), positions.as_deref(), keep_going)
+        let hunt = Duration::try_from_secs_f64(hunt).unwrap_or(Duration::MAX);
+        job.run_players(py, &self.arena, player.is_function(), |host| {
+            internal::grade(&host.arena, &player.hire(host), positions.as_deref(), keep_going, hunt)
                 .map(json)
         })
     }
@@ -176,10 +178,15 @@ impl Arena {
         plan: &str,
         job: Job,
     ) -> PyResult<String> {
-        job.run(py, &self.arena, |host| {
-            let players = [&players.0.hire(host), &players.1.hire(host)];
-            internal::play_match(&host.arena, players, plan).map(json)
-        })
+        job.run_players(
+            py,
+            &self.arena,
+            players.0.is_function() || players.1.is_function(),
+            |host| {
+                let players = [&players.0.hire(host), &players.1.hire(host)];
+                internal::play_match(&host.arena, players, plan).map(json)
+            },
+        )
     }
 
     fn recipe(&self, name: &str, settings: Vec<(String, String)>) -> PyResult<String> {

@@ -103,7 +103,6 @@ impl Job {
     }
 
     /// Works on the calling thread alone, which spares each call into Python two changes of thread.
-    /// Ctrl-C is heard only at such a call.
     pub fn run_here<T: Send>(
         self,
         py: Python,
@@ -120,9 +119,29 @@ impl Job {
                 stopper.store(first.set(error).is_ok(), Relaxed);
             }
         }));
-        let host = Self { threads: Some(1), ..self }.host(arena, stop, errands);
+        let (listener, heard) = (errands.clone(), Ticker::new());
+        let arena = internal::with_heartbeat(arena.clone(), move || {
+            if heard.is_due() {
+                listener.0(Box::new(|_| Ok(())));
+            }
+        });
+        let host = Self { threads: Some(1), ..self }.host(&arena, stop, errands);
         let result = py.detach(|| internal::caught(|| work(&host)));
         conclude(py, result, raised.get().map(|error| error.clone_ref(py)))
+    }
+
+    /// A job that may ask players' functions for many moves. Ctrl-C must not land in a game's rules.
+    pub fn run_players<T: Send>(
+        self,
+        py: Python,
+        arena: &Arena,
+        has_function: bool,
+        work: impl FnOnce(&Host) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        match has_function && self.threads == Some(1) && !internal::is_interpreted(arena) {
+            true => self.run_here(py, arena, work),
+            false => self.run(py, arena, work),
+        }
     }
 
     pub fn run<T: Send>(
@@ -192,12 +211,24 @@ fn conclude<T>(py: Python, result: Result<T, Error>, raised: Option<PyErr>) -> P
     }
 }
 
+/// When something was last done that is due once a [`TICK`].
+struct Ticker(Mutex<Instant>);
+
+impl Ticker {
+    fn new() -> Self {
+        Self(Mutex::new(Instant::now()))
+    }
+
+    fn is_due(&self) -> bool {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        (last.elapsed() >= TICK).then(|| *last = Instant::now()).is_some()
+    }
+}
+
 fn observer(report: Py<PyAny>, errands: Errands) -> impl Fn(&Progress) + Send + Sync {
-    let (report, told) = (Arc::new(report), Mutex::new(Instant::now()));
+    let (report, told) = (Arc::new(report), Ticker::new());
     move |progress| {
-        let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
-        if progress.is_warning || told.elapsed() >= TICK {
-            *told = Instant::now();
+        if progress.is_warning || told.is_due() {
             let report = report.clone();
             let news = (progress.share, progress.message.clone(), progress.is_warning);
             errands.0(Box::new(move |py| report.call1(py, news).map(drop)));

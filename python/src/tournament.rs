@@ -66,7 +66,10 @@ impl Tournament {
 
     fn finish(&mut self, py: Python, field: Field, grades: bool, job: Job) -> PyResult<String> {
         let (arena, open) = (self.arena.clone(), self.open()?);
-        job.run(py, &arena, |host| open.finish(&host.arena, &entrants(field, host), grades))
+        let has_function = field.iter().any(|(_, player, _)| player.is_function());
+        job.run_players(py, &arena, has_function, |host| {
+            open.finish(&host.arena, &entrants(field, host), grades)
+        })
     }
 
     /// Saves, and frees the folder. A traceback may keep this object for long.

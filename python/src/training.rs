@@ -97,8 +97,6 @@ pub fn train(
     job: Job,
 ) -> PyResult<(String, PathBuf, Option<Model>)> {
     let ((recipe, settings), has_evaluator) = (recipe, brought.2.is_some());
-    // Ctrl-C must be heard while one of our players thinks, or a program.
-    let may_think = matches!(&brought.1, Some(Opponent(Player::Ours(it), _)) if it.get().searches);
     let mut folder = PathBuf::new();
     let work = |host: &Host| {
         let (arena, given) = (&host.arena, brought.given(host)?);
@@ -112,7 +110,7 @@ pub fn train(
         })?;
         Ok((json(run), view.map(Model)))
     };
-    let done = match has_evaluator && !may_think {
+    let done = match has_evaluator {
         true => job.run_here(py, &arena.arena, work),
         false => job.run(py, &arena.arena, work),
     };

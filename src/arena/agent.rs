@@ -50,6 +50,11 @@ impl Agent {
         Self { name: name.into(), ..self }
     }
 
+    /// Comes before each game, so that none depends on another.
+    pub(crate) fn forget(&mut self) {
+        self.game.forget(&mut self.seat);
+    }
+
     pub(crate) fn asked(&mut self) -> &mut u64 {
         &mut self.seat.asked
     }
@@ -77,10 +82,12 @@ enum Kind {
 
 /// Who plays, and what follows the `@`.
 fn split(name: &str) -> (&str, Option<&str>) {
-    match name.rsplit_once(['@', '＠']) {
-        Some((who, search)) if !Path::new(name).exists() => (who, Some(search)),
-        _ => (name, None),
-    }
+    let at = |name: &str| name.rfind(['@', '＠']).filter(|_| !Path::new(name).exists());
+    let Some(last) = at(name) else { return (name, None) };
+    // `@threads` may have an @ of its own.
+    let first =
+        at(&name[..last]).filter(|&first| name[first..].contains("threads")).unwrap_or(last);
+    (&name[..first], Some(name[first..].trim_start_matches(['@', '＠'])))
 }
 
 /// Takes a player's name apart: `hard`, `trained@nodes=20000`, `runs/first`.
@@ -115,7 +122,8 @@ fn read_name(text: &str) -> Result<(Kind, Strength)> {
 impl Arena {
     /// A player by name: `easy`, `hard`, `perfect`, `mcts`, `material`, `trained`, or the path of a
     /// run folder or a model. `@depth=6`, `@nodes=20000` or `@time=100ms` after a model or a baseline
-    /// sets its search, and `@level=1` to `@level=5` after a model sets its strength.
+    /// sets its search, and `@level=1` to `@level=5` after a model sets its strength. With
+    /// `@time=1s,threads=4` it searches in parallel, and then its moves do not repeat.
     pub fn agent(&self, name: &str) -> Result<Agent, Error> {
         match read_name(name)? {
             (Kind::Model(model), strength) => self.model_agent(name, &model, strength),
@@ -190,14 +198,14 @@ impl Arena {
     /// The model that is built in for this game.
     pub fn trained(&self) -> Result<Model, Error> {
         let game = self.game();
-        let Some(bytes) = self.trained else {
+        let Some(load) = self.trained else {
             let option = if self.is_own() { String::new() } else { format!(" --game {game}") };
             refuse!(
                 "no model is built in for {game}; make one with `train{option}` and name its folder, \
                  or name another player, such as `hard` or `mcts`"
             );
         };
-        Model::from_bytes(bytes)
+        load()
     }
 
     /// The model of a player that is one on disk, and what follows its `@`.
@@ -210,6 +218,10 @@ impl Arena {
     pub(crate) fn game_of(players: &[&str]) -> Result<Option<String>> {
         let first = players.iter().find_map(|player| Self::model_of(player).transpose());
         Ok(first.transpose()?.map(|(model, _)| model.game))
+    }
+
+    pub(crate) fn is_program(player: &str) -> Result<bool> {
+        Ok(matches!(read_name(player)?.0, Kind::Program(_)))
     }
 
     /// Whether a player is a model with no search named.

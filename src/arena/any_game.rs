@@ -12,10 +12,11 @@ use crate::game::{Game, History, Outcome, Side, Verdict, legal_moves, parallel_p
 use crate::games::{Picture, Piece};
 use crate::job::Job;
 use crate::judge::{
-    EachPair, Grade, Judge, MatchPlan, Note, Review, Schedule, Solution, Validation,
+    EachPair, Grade, HuntPlan, Judge, MatchPlan, Note, Review, Schedule, Solution, Validation,
 };
 use crate::learn::{self, Learner, Recipe};
 use crate::model::{Encoder, Evaluator, Model, ModelEvaluator};
+use crate::notation::{Annotations, Transcript};
 use crate::players::{
     Analysis, ByFunction, Guest, Maker, Outside, Player, Strength, Trainable, Turn, maker,
 };
@@ -55,6 +56,7 @@ pub(super) trait AnyGame: Any + Send + Sync {
     fn features(&self, game: &AnyHistory) -> Vec<u8>;
     fn turn(&self, game: &AnyHistory) -> Side;
     fn outcome(&self, game: &AnyHistory) -> Option<Outcome>;
+    fn rule_at_work(&self, game: &AnyHistory) -> Option<&'static str>;
     fn moves(&self, game: &AnyHistory) -> Vec<String>;
     fn played(&self, game: &AnyHistory) -> Vec<String>;
     fn picture(&self, game: &AnyHistory) -> Option<Picture>;
@@ -62,13 +64,22 @@ pub(super) trait AnyGame: Any + Send + Sync {
     fn paths(&self, game: &AnyHistory) -> Vec<Vec<usize>>;
     fn last_path(&self, game: &AnyHistory) -> Vec<usize>;
     fn perft(&self, game: &AnyHistory, plies: u32, job: &Job) -> Result<u64>;
+    fn record(&self, game: &AnyHistory, players: [&str; 2]) -> String;
+    fn annotate(&self, game: &AnyHistory, annotations: &Annotations) -> Result<String>;
 
     fn named_player(&self, name: &str, strength: Strength) -> Result<AnyMaker>;
     fn model_player(&self, model: &Model, strength: Strength) -> Result<AnyMaker>;
     fn function_player(&self, choose: Function) -> AnyMaker;
     fn outside_player(&self, program: Outside, move_limit: Duration) -> AnyMaker;
+    fn forget(&self, seat: &mut Seat);
     fn choose(&self, seat: &mut Seat, game: &AnyHistory, job: &Job) -> Result<String>;
-    fn analyze(&self, seat: &mut Seat, game: &AnyHistory, job: &Job) -> Result<Analysis>;
+    fn analyze(
+        &self,
+        seat: &mut Seat,
+        game: &AnyHistory,
+        in_play: bool,
+        job: &Job,
+    ) -> Result<Analysis>;
     fn score(&self, model: &Model, afterstates: &[&AnyHistory]) -> Result<Vec<f32>>;
     fn encode(&self, model: &Model, afterstates: &[&AnyHistory]) -> Result<Vec<f32>>;
 
@@ -81,6 +92,14 @@ pub(super) trait AnyGame: Any + Send + Sync {
         keep_going: bool,
         job: &Job,
     ) -> Result<Grade>;
+    fn hunt(
+        &self,
+        grade: Grade,
+        players: [&AnyMaker; 2],
+        plan: HuntPlan,
+        job: &Job,
+    ) -> Result<Grade>;
+    fn is_small(&self) -> bool;
     fn can_be_walked(&self, job: &Job) -> Result<bool>;
     fn schedule(&self, players: usize, plan: &MatchPlan, job: &Job) -> Result<Schedule>;
     fn play_pairs(
@@ -215,6 +234,22 @@ impl<G: Game> AnyGame for Judge<G> {
         self.history(game).outcome(&self.game)
     }
 
+    fn rule_at_work(&self, game: &AnyHistory) -> Option<&'static str> {
+        let (rules, history) = (&*self.game, self.history(game));
+        if rules.outcome(history.position()).is_some() {
+            None
+        } else if rules
+            .reversible_plies_to_draw()
+            .is_some_and(|most| history.reversible_plies() >= most)
+        {
+            Some("no_progress")
+        } else if history.outcome(rules).is_some() {
+            Some("repetition")
+        } else {
+            rules.must_capture(history.position()).then_some("capture")
+        }
+    }
+
     fn moves(&self, game: &AnyHistory) -> Vec<String> {
         self.for_each_move(game, |position, played| self.game.write_move(position, played))
     }
@@ -243,11 +278,23 @@ impl<G: Game> AnyGame for Judge<G> {
         parallel_perft(&*self.game, self.position(game), plies, job)
     }
 
+    fn record(&self, game: &AnyHistory, players: [&str; 2]) -> String {
+        let (history, outcome) = (self.history(game), self.outcome(game));
+        self.records.write(
+            &self.notation,
+            Transcript { round: None, players, history, outcome, forfeit: None },
+        )
+    }
+
+    fn annotate(&self, game: &AnyHistory, annotations: &Annotations) -> Result<String> {
+        self.records.annotate(self.history(game), annotations)
+    }
+
     fn named_player(&self, name: &str, strength: Strength) -> Result<AnyMaker> {
         Ok(Arc::new(match (name, strength.budget) {
             _ if strength.level.is_some() => refuse!("{}: only a model has levels", quote(name)),
             ("perfect", None) => self.perfect()?,
-            (_, budget) => self.roster.baseline(name, budget)?,
+            _ => self.roster.baseline(name, strength)?,
         }))
     }
 
@@ -268,19 +315,33 @@ impl<G: Game> AnyGame for Judge<G> {
         Arc::new(program.maker(self.notation.clone(), move_limit))
     }
 
+    fn forget(&self, seat: &mut Seat) {
+        if let Some(player) = &mut seat.player {
+            player.downcast_mut::<Box<dyn Player<G>>>().expect(OF_THIS_GAME).forget();
+        }
+    }
+
     fn choose(&self, seat: &mut Seat, game: &AnyHistory, job: &Job) -> Result<String> {
         let chosen = self.ask(seat, game, job, |player, turn| player.choose(turn))?;
         Ok(self.game.write_move(self.position(game), chosen))
     }
 
-    fn analyze(&self, seat: &mut Seat, game: &AnyHistory, job: &Job) -> Result<Analysis> {
-        let thoughts = self.ask(seat, game, job, |player, turn| player.analyze(turn))?;
+    fn analyze(
+        &self,
+        seat: &mut Seat,
+        game: &AnyHistory,
+        in_play: bool,
+        job: &Job,
+    ) -> Result<Analysis> {
+        let thoughts = self.ask(seat, game, job, |player, turn| {
+            if in_play { player.think(turn) } else { player.analyze(turn) }
+        })?;
         Ok(Analysis::of(&self.notation, self.history(game), thoughts))
     }
 
     fn score(&self, model: &Model, afterstates: &[&AnyHistory]) -> Result<Vec<f32>> {
         model.check_fits(&*self.game)?;
-        let (game, mut evaluator) = (&*self.game, ModelEvaluator::new(model));
+        let (game, mut evaluator) = (&*self.game, ModelEvaluator::exact(model));
         Ok(afterstates.iter().map(|after| evaluator.score(game, self.position(after))).collect())
     }
 
@@ -306,6 +367,20 @@ impl<G: Game> AnyGame for Judge<G> {
         job: &Job,
     ) -> Result<Grade> {
         self.grade(self.maker(player), rows, keep_going, job)
+    }
+
+    fn hunt(
+        &self,
+        grade: Grade,
+        players: [&AnyMaker; 2],
+        plan: HuntPlan,
+        job: &Job,
+    ) -> Result<Grade> {
+        self.hunt(grade, players.map(|it| self.maker(it)), plan, job)
+    }
+
+    fn is_small(&self) -> bool {
+        self.walk_limit > 0
     }
 
     fn can_be_walked(&self, job: &Job) -> Result<bool> {
@@ -367,7 +442,7 @@ impl<G: Game> AnyGame for Judge<G> {
     }
 
     fn run_evaluations(&self, model: &Model, count: u64, random: &mut Random) -> f64 {
-        let (game, mut evaluator) = (&*self.game, ModelEvaluator::new(model));
+        let (game, mut evaluator) = (&*self.game, ModelEvaluator::quick(model));
         let (mut position, mut scored, mut total) = (game.start(), 0, 0.0);
         while scored < count {
             game.moves(position, |m| {

@@ -165,6 +165,11 @@ impl Board {
         }
     }
 
+    /// The rule that forces a `capture`, or has drawn the game by `repetition` or for `no_progress`.
+    pub(crate) fn rule_at_work(&self) -> Option<&'static str> {
+        self.any.rule_at_work(&self.history)
+    }
+
     /// "X to move", "X has won" or "drawn".
     pub(crate) fn caption(&self) -> String {
         match self.outcome() {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::handle::Arena;
 use crate::error::{Error, quote, refuse};
-use crate::game::Game;
+use crate::game::{Game, Verdict};
 use crate::games::{Checkers, Connect4, Mnk, Presentation, Reading, checkers};
 use crate::job::Job;
 use crate::judge::{Judge, SOLVER_BYTES};
+use crate::model::Model;
 use crate::notation::{Notation, Pdn, tidy};
 use crate::phrases::suggestion;
 use crate::players::hard;
@@ -17,12 +18,18 @@ use crate::solve::Connect4Solver;
 const WALK_LIMIT: usize = 12_000_000;
 pub(super) const GENERAL_RECIPE: &str = include_str!("../../recipes/general.toml");
 
-/// Gives an arena the recipe and the model that are built in under a name.
+/// Gives an arena the recipe and the model that are built in under a name. A page fetches a model
+/// only when it is wanted.
 macro_rules! with_files {
     ($name:literal, $arena:expr) => {
         Arena {
             default_recipe: include_str!(concat!("../../recipes/", $name, ".toml")).into(),
-            trained: Some(include_bytes!(concat!("../../models/", $name, ".safetensors"))),
+            #[cfg(not(all(target_family = "wasm", feature = "api")))]
+            trained: Some(|| {
+                Model::from_bytes(include_bytes!(concat!("../../models/", $name, ".safetensors")))
+            }),
+            #[cfg(all(target_family = "wasm", feature = "api"))]
+            trained: Some(|| Model::load(concat!("models/", $name, ".safetensors"))),
             ..$arena
         }
     };
@@ -75,7 +82,8 @@ impl Arena {
     }
 }
 
-pub(super) fn arena<G: Game>(judge: Judge<G>, default_recipe: &str) -> Arena {
+pub(super) fn arena<G: Game>(mut judge: Judge<G>, default_recipe: &str) -> Arena {
+    judge.roster.keeps_table = judge.walk_limit == 0;
     Arena {
         typed: judge.notation.clone(),
         any: Arc::new(judge),
@@ -123,6 +131,8 @@ fn connect4(game: Connect4, reading: Reading) -> Arena {
 fn checkers() -> Arena {
     let mut judge = built_in(Checkers, Reading::default());
     (judge.records, judge.solver) = (&Pdn, None);
+    // Schaeffer and others, "Checkers is solved", 2007.
+    judge.value = Some(Verdict::Draw);
     judge.deck = Some(checkers::ballots);
     judge.roster.hard = hard::in_checkers;
     // Squeezed into ±1 like a network's score, in the same order: a man up is 0.25.

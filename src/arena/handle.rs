@@ -9,6 +9,7 @@ use super::any_game::{AnyGame, AnyHistory};
 use crate::error::Result;
 use crate::game::Game;
 use crate::job::{Job, Progress};
+use crate::model::Model;
 use crate::notation::Notation;
 
 /// Everything that can be done with one game: train, play, analyze, solve, grade and match.
@@ -32,8 +33,7 @@ pub struct Arena {
     pub(super) default_recipe: Arc<str>,
     /// The rule that a user's game breaks. Every job fails with it.
     pub(super) soundness: Result<()>,
-    /// The bytes of the built-in model.
-    pub(super) trained: Option<&'static [u8]>,
+    pub(super) trained: Option<fn() -> Result<Model>>,
     /// Whether positions stand for something that this very arena keeps.
     pub(super) has_handles: bool,
     pub(super) job: Job,
@@ -104,6 +104,11 @@ impl Arena {
     /// ```
     pub fn with_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.job.observer = Some(Arc::new(observer));
+        self
+    }
+
+    pub(crate) fn with_heartbeat(mut self, beat: impl Fn() + Send + Sync + 'static) -> Self {
+        self.job.heartbeat = Some(Arc::new(beat));
         self
     }
 }

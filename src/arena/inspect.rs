@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::agent::Agent;
-use super::any_game::AnyHistory;
+use super::any_game::{AnyHistory, Seat};
 use super::board::Board;
 use super::handle::Arena;
 use crate::draw::board_drawing;
@@ -18,16 +18,26 @@ use crate::random::{Purpose, Random};
 use crate::store::save_picture;
 
 impl Arena {
-    /// The agent's move on an open board.
+    /// The agent's move on an open board. Where the board goes on from the last that it was asked
+    /// about, a search by nodes or time draws on its earlier turns.
     pub fn choose(&self, agent: &mut Agent, board: &Board) -> Result<String, Error> {
+        self.any.choose(self.seated(agent, board)?, self.history(board)?, &self.job)
+    }
+
+    /// The same move, with what led to it.
+    pub(crate) fn think(&self, agent: &mut Agent, board: &Board) -> Result<Analysis> {
+        self.any.analyze(self.seated(agent, board)?, self.history(board)?, true, &self.job)
+    }
+
+    fn seated<'a>(&self, agent: &'a mut Agent, board: &Board) -> Result<&'a mut Seat> {
         if board.outcome().is_some() {
             return Err(game_over());
         }
         self.maker(agent)?;
-        self.any.choose(&mut agent.seat, self.history(board)?, &self.job)
+        Ok(&mut agent.seat)
     }
 
-    /// The agent's move, and its score for every legal move.
+    /// The agent's move, and its score for every legal move, whatever it was asked before.
     ///
     /// ```
     /// let arena = afterstate::Arena::new("tictactoe")?;
@@ -45,10 +55,11 @@ impl Arena {
                 best: None,
                 nodes: 0,
                 moves: Vec::new(),
+                depth: None,
+                line: Vec::new(),
             });
         }
-        self.maker(agent)?;
-        self.any.analyze(&mut agent.seat, self.history(board)?, &self.job)
+        self.any.analyze(self.seated(agent, board)?, self.history(board)?, false, &self.job)
     }
 
     /// The network's own score of each board, for the waiting side: the one that is not to move.
@@ -124,22 +135,6 @@ impl Arena {
     /// A coin toss.
     pub(crate) fn toss(&self) -> bool {
         Random::new(self.job.seed, Purpose::Opening, 0).chance(0.5)
-    }
-
-    /// Plays random games, and counts the first side's wins.
-    pub(crate) fn run_playouts(&self, games: u64) -> u64 {
-        self.any.run_playouts(games, &mut Random::new(self.job.seed, Purpose::Game, 0))
-    }
-
-    /// Scores every afterstate along random games until `count` are scored, and gives the mean score.
-    pub(crate) fn run_evaluations(&self, count: u64) -> Result<f64> {
-        let mut random = Random::new(self.job.seed, Purpose::Game, 0);
-        Ok(self.any.run_evaluations(&self.trained()?, count, &mut random))
-    }
-
-    /// Does this many vector multiplications and additions, with nothing to wait for.
-    pub(crate) fn run_arithmetic(operations: u64) -> f32 {
-        crate::net::run_arithmetic(operations)
     }
 }
 

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
 use super::agent::Agent;
 use super::board::Board;
 use super::handle::Arena;
 use crate::error::{Error, Result};
-use crate::judge::{EachPair, Grade, MatchPlan, MatchResult, Note, Review, Schedule, Scoresheet};
-use crate::notation::read_file;
+use crate::judge::{
+    EachPair, Grade, HuntPlan, MatchPlan, MatchResult, Note, Review, Schedule, Scoresheet,
+};
+use crate::notation::{Annotations, read_file};
 use crate::store::{Journal, check_writable};
 
 impl Arena {
@@ -58,6 +61,27 @@ impl Arena {
         let text = positions.map(read_file).transpose()?;
         let grade = self.any.grade(self.maker(agent)?, text.as_deref(), keep_going, &self.job);
         grade.map_err(|error| positions.iter().fold(error, |error, path| error.at(path.display())))
+    }
+
+    /// Where a grade leaves open whether the player can be beaten, looks that long for a game that
+    /// shows it.
+    pub(crate) fn hunt(
+        &self,
+        agent: &Agent,
+        grade: Grade,
+        time: Duration,
+        keep_going: bool,
+    ) -> Result<Grade> {
+        if grade.unbeatable.is_some() || time.is_zero() {
+            return Ok(grade);
+        }
+        let guide = self.agent(match self.trained {
+            Some(_) => "trained@nodes=10000",
+            None if self.is_slow() => "mcts@nodes=50",
+            None => "mcts@nodes=5000",
+        })?;
+        let players = [self.maker(agent)?, self.maker(&guide)?];
+        self.any.hunt(grade, players, HuntPlan { time, keep_going }, &self.job)
     }
 
     /// Plays pairs of games from varied openings, with the sides swapped. By default there are 200
@@ -126,8 +150,36 @@ impl Arena {
         self.any.review(text, player, &mut |review| each(review.map(board)), &self.job)
     }
 
+    /// Whether this is a built-in game whose every position is solved at once.
+    pub(crate) fn is_small(&self) -> bool {
+        self.any.is_small() && !self.is_own()
+    }
+
     /// What a player makes of each move that was played on a board.
     pub(crate) fn notes(&self, player: &Agent, board: &Board) -> Result<Vec<Note>> {
         self.any.notes(self.maker(player)?, self.history(board)?, &self.job)
+    }
+}
+
+impl Review<Board> {
+    /// The game as PDN, with each note as a comment. A bad record has none.
+    pub(crate) fn annotated(&self, annotator: Option<&str>, threshold: f32) -> Result<String> {
+        let Ok((board, notes)) = &self.game else { return Ok(String::new()) };
+        let mut tags = self.tags.clone();
+        if let Some(name) = annotator {
+            tags.retain(|(tag, _)| !tag.eq_ignore_ascii_case("Annotator"));
+            tags.push(("Annotator".into(), format!("afterstate {name}")));
+        }
+        let remarks = notes.iter().map(|note| note.remark(threshold)).collect();
+        board
+            .any
+            .annotate(&board.history, &Annotations { tags: &tags, result: self.result, remarks })
+    }
+}
+
+impl Board {
+    /// The game so far, as `match --record` writes one.
+    pub(crate) fn record(&self, players: [&str; 2]) -> String {
+        self.any.record(&self.history, players)
     }
 }

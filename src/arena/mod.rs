@@ -13,6 +13,7 @@ mod own_game;
 mod self_play;
 mod tournament;
 mod train;
+mod workloads;
 
 pub use agent::Agent;
 pub use board::Board;
@@ -34,4 +35,6 @@ pub use crate::model::Model;
 pub use crate::players::{Analysis, MoveScore, Trainable};
 pub use crate::runs::{ComparisonRow, Run};
 pub(crate) use crate::runs::{Standing, Standings, Tournament};
-pub(crate) use crate::store::Milestone;
+pub(crate) use crate::store::{
+    Journal, MODEL, Milestone, Moments, Status, check_writable, write_atomically,
+};

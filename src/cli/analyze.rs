@@ -66,5 +66,7 @@ pub(super) fn describe(board: &Board, analysis: &Analysis) -> String {
         0 => String::new(),
         nodes => format!(" ({})", counted(nodes, "node")),
     };
-    format!("{drawing}\n\n{}; it plays {BOLD}{best}{BOLD:#}{effort}\n", board.caption())
+    let line =
+        analysis.expectation().map_or(String::new(), |line| format!("It expects, at {line}\n"));
+    format!("{drawing}\n\n{}; it plays {BOLD}{best}{BOLD:#}{effort}\n{line}", board.caption())
 }

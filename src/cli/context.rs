@@ -14,7 +14,7 @@ use crate::job::MOST_THREADS;
 use crate::notation::{read_count, read_duration, read_numbers};
 
 pub(super) const PLAYER_HELP: &str = "easy, hard, perfect, mcts, material, trained, a run folder or a model, \
-                           with any @depth=6, @nodes=20000, @time=100ms or @level=3; \
+                           with any @depth=6, @nodes=20000, @time=100ms,threads=4 or @level=3; \
     or a program, as exec:COMMAND or ugi:COMMAND";
 
 #[derive(Args)]

@@ -103,7 +103,11 @@ impl Session<'_, '_> {
                     printable(&name)
                 ))
             }
-            ["uginewgame"] | ["setoption" | "debug", ..] => Ok(()),
+            ["uginewgame"] => {
+                lock(&self.thinker.agent).forget();
+                Ok(())
+            }
+            ["setoption" | "debug", ..] => Ok(()),
             ["position", rest @ ..] => {
                 self.board = read_position(arena, rest);
                 self.board.as_ref().map(drop).map_err(Error::clone)
@@ -203,7 +207,15 @@ impl Thinker<'_> {
                 |error| if self.player == "mcts" { self.arena.agent("mcts") } else { Err(error) };
             *agent = self.arena.agent(&name).or_else(own)?;
         }
-        self.arena.choose(&mut agent, board)
+        let analysis = self.arena.think(&mut agent, board)?;
+        if let (Some(depth), Some(score)) = (analysis.depth, analysis.score()) {
+            let (nodes, line) = (analysis.nodes, analysis.line.join(" "));
+            self.say(&format!(
+                "info depth {depth} nodes {nodes} score cp {:.0} pv {line}",
+                100.0 * score + 0.0
+            ))?;
+        }
+        Ok(analysis.best.expect("an open board has a move"))
     }
 
     /// For a search that was stopped before it had a move.
@@ -252,6 +264,8 @@ fn read_limit(words: &[&str], turn: Side) -> Result<Option<String>> {
     let increment = increment?.unwrap_or(0);
     let clock =
         time?.map(|left| (left / MOVES_TO_GO).saturating_add(increment / 4 * 3).min(left / 2));
+    // Cut to its three highest bits, it stays the same for some moves, and so does the search's table.
+    let clock = clock.map(|time| time & (u64::MAX << ((time | 4).ilog2() - 2)));
     // A tenth is kept for the pipes, and for making the search's table.
     let time = value("movetime")?.map(|time| time - time / 10).or(clock);
     Ok(match (value("depth")?, value("nodes")?, time) {

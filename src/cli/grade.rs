@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 
@@ -8,13 +9,17 @@ use super::matches;
 use super::terminal::{BAD, BOLD, GOOD};
 use crate::arena::{Against, Arena, Grade, Mistake, Odds, Outcome, Verdict};
 use crate::error::Result;
+use crate::notation::read_duration;
 use crate::phrases::counted;
+
+const USUAL_HUNT: Duration = Duration::from_secs(3);
 
 /// Measure a player against the truth: its mistakes, its odds, and whether it can be beaten
 #[derive(Args)]
 #[command(after_help = "Examples:
   afterstate grade runs/tictactoe-001
-  afterstate grade trained@nodes=20000 --game connect4 --positions mine.txt")]
+  afterstate grade trained@nodes=20000 --game connect4 --positions mine.txt
+  afterstate grade trained@level=4 --game connect4 --hunt 1m")]
 pub(super) struct GradeCommand {
     #[arg(help = PLAYER_HELP)]
     player: String,
@@ -27,6 +32,13 @@ pub(super) struct GradeCommand {
     /// Count a position where the player fails as lost, instead of stopping
     #[arg(long)]
     keep_going: bool,
+    /// Where the game cannot be walked, look this long for a game that beats it; 0 for not at all [default: 3s]
+    #[arg(long, value_name = "T", value_parser = read_hunt)]
+    hunt: Option<Duration>,
+}
+
+fn read_hunt(text: &str) -> Result<Duration> {
+    if matches!(text.trim(), "0" | "0s") { Ok(Duration::ZERO) } else { read_duration(text) }
 }
 
 impl GradeCommand {
@@ -34,6 +46,8 @@ impl GradeCommand {
         let arena = context.arena_for(&[&self.player])?;
         let agent = arena.agent(&self.player)?;
         let grade = arena.grade_keeping_on(&agent, self.positions.as_deref(), self.keep_going)?;
+        let usual = if self.positions.is_some() { Duration::ZERO } else { USUAL_HUNT };
+        let grade = arena.hunt(&agent, grade, self.hunt.unwrap_or(usual), self.keep_going)?;
         let mut parts = vec![figures(&grade)];
         parts.extend(worst_mistakes(&arena, &grade, self.worst.into())?);
         parts.extend(verdict(&grade));
@@ -77,10 +91,20 @@ fn odds_table(against: &Against) -> String {
 }
 
 pub(super) fn verdict(grade: &Grade) -> Option<String> {
-    grade.unbeatable?;
+    if grade.unbeatable.is_none() {
+        let hunt = grade.hunt.as_ref()?;
+        let (games, positions) = (counted(hunt.games, "game"), counted(hunt.positions, "position"));
+        return Some(format!(
+            "A hunt found no way to beat it in {games}, where it moved in {positions}. That is no proof; --hunt 1m looks longer."
+        ));
+    }
     if let (Some(line), Some(seat)) = (&grade.losing_line, grade.losing_seat) {
         let (seat, line) = (["first", "second"][seat as usize], line.join(" "));
-        return Some(format!("{BAD}It can be beaten{BAD:#} when it moves {seat}: {line}"));
+        let other = grade.hunt.as_ref().and_then(|hunt| hunt.other_line.as_ref()).map_or(String::new(), |line| {
+            let line = line.join(" ");
+            format!("\nNor does it win from the other seat: {line}\nWhatever the game's value is, one of the two is below it.")
+        });
+        return Some(format!("{BAD}It can be beaten{BAD:#} when it moves {seat}: {line}{other}"));
     }
     let lost_seat = match grade.value {
         Some(Verdict::Win) => {
@@ -109,7 +133,9 @@ fn losing_line(arena: &Arena, grade: &Grade) -> Result<Option<String>> {
         Some(Outcome::Won(_)) => "",
         None => "\n\nThere it fails to move.",
     };
-    Ok(Some(side_by_side(&boards) + ending))
+    // A hunt's game is too long to draw move by move.
+    let shown = if grade.hunt.is_some() { boards.len().saturating_sub(1) } else { 0 };
+    Ok(Some(side_by_side(&boards[shown..]) + ending))
 }
 
 fn worst_mistakes(arena: &Arena, grade: &Grade, count: usize) -> Result<Option<String>> {

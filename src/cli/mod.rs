@@ -14,6 +14,7 @@ mod play;
 mod players_file;
 mod positions;
 mod review;
+mod saved_game;
 #[cfg(feature = "serve")]
 mod serve;
 mod signals;

@@ -4,9 +4,10 @@ use clap::Args;
 use serde_json::json;
 
 use super::context::Context;
+use crate::api::{Settings, limits};
 use crate::error::{Error, Result};
 use crate::job::Progress;
-use crate::serve::{AllowedHost, Server, Settings, limits};
+use crate::serve::{AllowedHost, Server};
 
 /// Serve the web page: play, watch it learn, and see what it thinks
 #[derive(Args)]
@@ -58,10 +59,10 @@ impl Serve {
             game,
             runs: self.runs,
             seed: common.seed.unwrap_or(0),
-            training_threads: common.threads.map(|threads| threads as usize),
             solver_time: common.time_limit.unwrap_or(limits::SOLVER_TIME),
         };
-        let saved = server.run(settings, &context.signals.stop)?;
+        let threads = common.threads.map(|threads| threads as usize);
+        let saved = server.run(settings, threads, &context.signals.stop)?;
         Err(match saved.is_empty() {
             true => Error::interrupted(),
             false => Error::interrupted().and(format!(

@@ -108,7 +108,7 @@ impl Train {
                 );
             }
             arena
-                .resume_with(folder, self.changes.length(), &given(&arena)?, &mut |_, _| {})
+                .resume_with(folder, self.changes.length(), &given(&arena)?)
                 .map_err(|error| resumable(folder, error))?
         } else {
             let players =
@@ -122,12 +122,10 @@ impl Train {
             let (mut folder, fresh) =
                 (None, || Arena::fresh_folder(Path::new("runs"), &arena.game()));
             let make = &mut || Ok(folder.insert(self.out.clone().map_or_else(fresh, Ok)?).clone());
-            arena.train_with(&recipe, &given, make, &mut |_, _| {}).map_err(
-                |error| match &folder {
-                    Some(folder) => resumable(folder, error),
-                    None => error,
-                },
-            )?
+            arena.train_with(&recipe, &given, make).map_err(|error| match &folder {
+                Some(folder) => resumable(folder, error),
+                None => error,
+            })?
         };
         let data = json!({ "run": run.folder, "game": run.game, "seed": run.seed, "games": run.games, "seconds": run.seconds, "grade": run.grade });
         context.terminal.answer(&data, || describe(&run, &context.command("play")))

@@ -3,7 +3,7 @@ use serde_json::json;
 
 use super::context::Context;
 use crate::arena::Arena;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 
 /// Do a fixed amount of work, for the scripts in benchmarks/ to time. It may change in any release
 #[derive(Args)]
@@ -14,6 +14,9 @@ use crate::error::Result;
 pub(super) struct Workload {
     kind: Kind,
     count: u64,
+    /// Where the opening table goes
+    #[arg(long, default_value = "openings.bin")]
+    out: std::path::PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -24,6 +27,10 @@ enum Kind {
     Evaluations,
     /// Floating-point operations
     Arithmetic,
+    /// Games of the default recipe on one thread, with the time of each task that threads would share
+    Training,
+    /// Connect Four's opening table, with every position up to this many plies
+    Openings,
 }
 
 impl Workload {
@@ -33,6 +40,18 @@ impl Workload {
             Kind::Playouts => json!({ "first_wins": arena.run_playouts(self.count) }),
             Kind::Evaluations => json!({ "mean_score": arena.run_evaluations(self.count)? }),
             Kind::Arithmetic => json!({ "sum": Arena::run_arithmetic(self.count) }),
+            Kind::Training => {
+                let mut recipe = arena.recipe("default")?;
+                recipe.set("games", &self.count.to_string())?;
+                recipe.set("interval", &self.count.to_string())?;
+                let (seconds, tasks) = arena.run_training(&recipe)?;
+                json!({ "seconds": seconds, "tasks": tasks })
+            }
+            Kind::Openings if self.count > 8 => refuse!("the table holds 8 plies at most"),
+            Kind::Openings => {
+                arena.tabulate_openings(self.count as usize, &self.out)?;
+                json!({ "file": self.out.to_string_lossy() })
+            }
         };
         context.terminal.answer(&data, || data.to_string())
     }

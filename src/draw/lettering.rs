@@ -9,7 +9,19 @@ use crate::phrases::shortened;
 const LONGEST_LINE: usize = 200;
 
 pub(super) fn font() -> Face<'static> {
-    Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is sound")
+    Face::parse(font_file(), 0).expect("the built-in font is sound")
+}
+
+#[cfg(not(all(target_family = "wasm", feature = "api")))]
+use dejavu::sans::regular as font_file;
+
+/// It would be a third of a page's download, so the page fetches it only to train.
+#[cfg(all(target_family = "wasm", feature = "api"))]
+fn font_file() -> &'static [u8] {
+    static FILE: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+        crate::platform::take_contents("DejaVuSans.ttf".as_ref()).expect("a training has the font")
+    });
+    &FILE
 }
 
 /// A sign that the font lacks counts as a square, as an SVG's viewer draws most of them.

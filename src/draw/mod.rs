@@ -17,5 +17,5 @@ mod tests;
 pub(crate) use board_picture::board_drawing;
 pub(crate) use comparison_chart::{Swept, comparison_chart};
 pub(crate) use ratings_chart::{Rated, ratings_chart};
-pub(crate) use run_chart::run_chart;
+pub(crate) use run_chart::{Results, run_chart};
 pub(crate) use shapes::Drawing;

@@ -7,16 +7,20 @@ use super::shapes::{BLUE, Colour, Drawing, GREEN, ORANGE, SKY, SOLID, VERMILION}
 use crate::judge::{Estimate, Point};
 use crate::phrases::grouped;
 
-/// The player's own skill leads, with the results of its training games beneath. Those lead instead
-/// if they `show_the_player`: if it makes no random moves and never meets itself, as in `classic`.
-pub(crate) fn run_chart(
-    title: &str,
-    subtitle: &str,
-    curve: &[Point],
-    show_the_player: bool,
-) -> Drawing {
-    let mut rows = [skill(curve), vec![training_games(curve, show_the_player)]];
-    if show_the_player {
+/// What the results of a run's training games show.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Results {
+    /// It makes no random moves and never meets itself, as in `classic`.
+    OfThePlayer,
+    WithRandomMoves,
+    /// In pure self-play they are the first side's.
+    OfTheSeats,
+}
+
+/// The player's own skill leads, with the results of its training games beneath, unless those are the player's own.
+pub(crate) fn run_chart(title: &str, subtitle: &str, curve: &[Point], results: Results) -> Drawing {
+    let mut rows = [skill(curve), vec![training_games(curve, results)]];
+    if results == Results::OfThePlayer {
         rows.reverse();
     }
     lay_out(title, subtitle, &rows)
@@ -53,7 +57,7 @@ fn skill(curve: &[Point]) -> Vec<Panel> {
     odds.into_iter().chain(yardstick).collect()
 }
 
-fn training_games(curve: &[Point], show_the_player: bool) -> Panel {
+fn training_games(curve: &[Point], results: Results) -> Panel {
     let intervals = even_intervals(curve);
     let stack = |(index, (name, colour)): (usize, (&str, Colour))| {
         let bar = |(first, end): &(u64, Point)| {
@@ -64,11 +68,17 @@ fn training_games(curve: &[Point], show_the_player: bool) -> Panel {
         let mark = Mark::Bars(intervals.iter().filter_map(bar).collect());
         Series { name: name.into(), colour, dashes: SOLID, mark }
     };
-    let title = match show_the_player {
-        true => "Results of the training games",
-        false => "Training games, random moves included: not a measure of skill",
+    let (title, [wins, losses]) = match results {
+        Results::OfThePlayer => ("Results of the training games", ["Wins", "Losses"]),
+        Results::WithRandomMoves => {
+            ("Training games, random moves included: not a measure of skill", ["Wins", "Losses"])
+        }
+        Results::OfTheSeats => (
+            "Games against itself: not a measure of skill",
+            ["First player wins", "Second player wins"],
+        ),
     };
-    let results = [("Wins", BLUE), ("Draws", 0xd4d4d4), ("Losses", VERMILION)];
+    let results = [(wins, BLUE), ("Draws", 0xd4d4d4), (losses, VERMILION)];
     Panel {
         title: title.into(),
         x: Axis::counts(GAMES, curve.last().map_or(0, |point| point.games) as f64, 10.0),

@@ -76,8 +76,8 @@ fn a_users_text_stays_text_in_a_chart() {
     let series = vec![(name.to_owned(), vec![(0, 0), (1, 1)]); 2];
     let swept = Swept { key: name.into(), values: vec![name.into(); 2], is_numeric: true, series };
     for chart in [
-        run_chart(name, name, &curve, false),
-        run_chart(name, "", &[], true),
+        run_chart(name, name, &curve, Results::WithRandomMoves),
+        run_chart(name, "", &[], Results::OfThePlayer),
         comparison_chart(name, name, &recipes, Some(&swept)),
         ratings_chart(name, name, &field(&vec![name.into(); 3])),
     ] {
@@ -90,7 +90,7 @@ fn a_users_text_stays_text_in_a_chart() {
 
 #[test]
 fn skill_leads_on_an_axis_that_shows_the_early_climb() {
-    let chart = run_chart("", "", &curve(), false);
+    let chart = run_chart("", "", &curve(), Results::WithRandomMoves);
     assert!(place_of(&chart, "Mistakes")[1] < place_of(&chart, "Training games, random moves")[1]);
     let line = chart.shapes.iter().find_map(|shape| match shape {
         (Shape::Points(points), _, Pen::Stroke(..)) if points.len() > 2 => Some(points),
@@ -102,7 +102,7 @@ fn skill_leads_on_an_axis_that_shows_the_early_climb() {
 
 #[test]
 fn plain_training_games_lead_in_even_bars() {
-    let chart = run_chart("", "", &curve(), true);
+    let chart = run_chart("", "", &curve(), Results::OfThePlayer);
     assert!(place_of(&chart, "Results")[1] < place_of(&chart, "Mistakes")[1]);
     let bars = |wanted| {
         let bar = |(shape, colour, _): &(Shape, _, _)| match shape {
@@ -124,7 +124,7 @@ fn a_run_of_any_length_is_legible() {
         let ends = (0..40).map(|halvings| games >> halvings).rev().filter(|&end| end > 0);
         let points = ends.map(|end| point(end, [1; 3], 9));
         let curve = Vec::from_iter([point(0, [0; 3], 900)].into_iter().chain(points));
-        assert_legible(&run_chart("Learning", "1 game", &curve, false));
+        assert_legible(&run_chart("Learning", "1 game", &curve, Results::WithRandomMoves));
     }
 }
 

@@ -15,6 +15,11 @@ impl<G: Game> History<G> {
         Self { positions: vec![(start, 0)], moves: Vec::new() }
     }
 
+    /// Memory for [`History::continue_from`], and no game until then.
+    pub(crate) fn empty() -> Self {
+        Self { positions: Vec::new(), moves: Vec::new() }
+    }
+
     /// The game of these legal moves.
     pub(crate) fn of(game: &G, start: G::Position, moves: &[G::Move]) -> Self {
         let mut history = Self::new(start);

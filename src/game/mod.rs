@@ -2,6 +2,7 @@
 
 mod bits;
 mod check;
+mod fingerprint;
 mod history;
 mod outcome;
 mod perft;
@@ -13,13 +14,12 @@ mod tests;
 pub(crate) use bits::{Planes, features_from_bits, ones};
 pub use check::check_game;
 pub(crate) use check::check_rules;
+pub(crate) use fingerprint::fingerprint;
 pub(crate) use history::History;
 pub use outcome::{Outcome, Side, Verdict};
 pub(crate) use perft::parallel_perft;
 #[cfg(test)]
 pub(crate) use perft::perft;
 pub use rules::Game;
-pub(crate) use rules::{
-    LONGEST_GAME, allows_win, fingerprint, legal_moves, score_for, sees_win, wins,
-};
+pub(crate) use rules::{LONGEST_GAME, allows_win, legal_moves, score_for, sees_win, wins};
 pub use survey::Survey;

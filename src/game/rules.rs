@@ -1,10 +1,10 @@
 //! The [`Game`] trait, and what follows from any game's rules.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
 use super::outcome::{Outcome, Side};
 use crate::error::{Error, quote};
-use crate::random::{scramble, share_of};
+use crate::random::share_of;
 
 /// The rules of a game for two players who move one at a time, with no chance and nothing hidden.
 ///
@@ -244,10 +244,4 @@ pub(crate) fn allows_win<G: Game>(game: &G, position: G::Position, played: G::Mo
 #[inline]
 pub(crate) fn score_for<G: Game>(game: &G, mover: Side, after: G::Position, score: f32) -> f32 {
     mover.worth(score, !game.turn(after))
-}
-
-/// A well-mixed hash of a position, the same in every run.
-#[inline]
-pub(crate) fn fingerprint(position: impl Hash) -> u64 {
-    scramble(rustc_hash::FxBuildHasher.hash_one(position))
 }

@@ -1,11 +1,11 @@
 //! The size and the speed of a game that nobody has described, from random games.
 
-use std::time::Instant;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fingerprint::fingerprint;
 use super::history::History;
-use super::rules::{Game, LONGEST_GAME, fingerprint, legal_moves};
+use super::rules::{Game, LONGEST_GAME, legal_moves};
+use crate::platform::Instant;
 use crate::random::{Purpose, Random};
 
 const MOST_GAMES: u64 = 500;

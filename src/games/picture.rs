@@ -87,6 +87,21 @@ impl Piece {
 }
 
 impl Picture {
+    /// The cells of a side's longest straight line of pieces.
+    pub(crate) fn longest_line(&self, side: u8) -> Vec<usize> {
+        let line = |first: usize, (right, down): (isize, usize)| {
+            let cell = |step: usize| {
+                let column = (first % self.columns).checked_add_signed(right * step as isize)?;
+                let cell = (first / self.columns + down * step) * self.columns + column;
+                (column < self.columns && self.cells.get(cell)?.piece?.side == side).then_some(cell)
+            };
+            Vec::from_iter((0..).map_while(cell))
+        };
+        let lines = (0..self.cells.len())
+            .flat_map(|first| [(1, 0), (0, 1), (1, 1), (-1, 1)].map(|way| line(first, way)));
+        lines.max_by_key(Vec::len).unwrap_or_default()
+    }
+
     /// The board for a terminal. `marked` cells stand in brackets, and `notes` fill empty cells.
     pub(crate) fn draw(&self, marked: &[usize], notes: &[(usize, String)]) -> String {
         let sign = |(index, Cell { name, piece, label }): (usize, &Cell)| {

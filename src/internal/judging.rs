@@ -22,13 +22,15 @@ pub fn interrupted() -> Error {
 }
 
 /// A grade on the whole game or on a file. With `keep_going`, a failure to move is a forfeit.
+/// Then it may `hunt` for a game that beats the player.
 pub fn grade(
     arena: &Arena,
     agent: &Agent,
     positions: Option<&Path>,
     keep_going: bool,
+    hunt: Duration,
 ) -> Result<Grade, Error> {
-    arena.grade_keeping_on(agent, positions, keep_going)
+    arena.hunt(agent, arena.grade_keeping_on(agent, positions, keep_going)?, hunt, keep_going)
 }
 
 /// `plan` is a `MatchPlan` as JSON.

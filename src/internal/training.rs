@@ -33,7 +33,7 @@ pub fn train(
     given: &Given,
     folder: &mut dyn FnMut() -> Result<PathBuf, Error>,
 ) -> Result<Run, Error> {
-    arena.train_with(recipe, given, folder, &mut |_, _| {})
+    arena.train_with(recipe, given, folder)
 }
 
 /// [`Arena::resume`] with the opponent that is `given`.
@@ -43,5 +43,5 @@ pub fn resume(
     games: Option<u64>,
     given: &Given,
 ) -> Result<Run, Error> {
-    arena.resume_with(folder, games.map(Length::Games), given, &mut |_, _| {})
+    arena.resume_with(folder, games.map(Length::Games), given)
 }

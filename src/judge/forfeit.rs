@@ -51,6 +51,14 @@ impl<G: Game> Player<G> for Forfeiting<G> {
         self.player.analyze(turn)
     }
 
+    fn think(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        self.player.think(turn)
+    }
+
+    fn forget(&mut self) {
+        self.player.forget();
+    }
+
     fn candidates(&mut self, turn: &mut Turn<G>) -> Result<Vec<G::Move>> {
         self.player.candidates(turn).or_else(|error| {
             let forfeit = Forfeit::of(error, self.notation.write(turn.history))?;

@@ -31,9 +31,10 @@ pub struct Grade {
     pub interval: Option<[f64; 2]>,
     /// The worst few mistakes.
     pub worst: Vec<Mistake>,
-    /// Where the whole game was walked: whether no opponent can hold it below the game's value.
+    /// Whether no opponent can hold it below the game's value. Only a walk of the whole game can
+    /// show that none can; a hunt may show that one can.
     pub unbeatable: Option<bool>,
-    /// If an opponent can: the moves of both sides in a shortest such game.
+    /// If an opponent can: the moves of both sides in such a game. A walk gives a shortest one.
     pub losing_line: Option<Vec<String>>,
     /// The player's seat in that game.
     pub losing_seat: Option<Side>,
@@ -46,9 +47,23 @@ pub struct Grade {
     pub(crate) forfeits: usize,
     #[serde(default)]
     pub(crate) failure: Option<Forfeit>,
-    /// Where the whole game was walked: its value to the side that begins.
+    /// Where it is known: the game's value to the side that begins.
     #[serde(default)]
     pub(crate) value: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hunt: Option<Hunt>,
+}
+
+/// How much a hunt covered.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hunt {
+    pub games: usize,
+    /// The different positions in which the player moved.
+    pub positions: usize,
+    /// Where the game's value is not known: a game in the other seat that the player did not win.
+    /// Whatever the value is, this or the losing line is below it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_line: Option<Vec<String>>,
 }
 
 /// A move that gives away game value.

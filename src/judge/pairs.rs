@@ -11,7 +11,7 @@ use super::standards::Judge;
 use crate::error::{Result, quote};
 use crate::game::{Game, History, Outcome, Side, Verdict, fingerprint};
 use crate::job::{Job, lock};
-use crate::notation::Finished;
+use crate::notation::Transcript;
 use crate::phrases::grouped;
 use crate::players::{Maker, Player, Turn};
 use crate::random::{Purpose, Random};
@@ -85,6 +85,7 @@ impl<G: Game> Judge<G> {
     ) -> Result<Played> {
         let (game, seat) = (&*self.game, [Side::First, Side::Second][index % 2]);
         let random = &mut Random::new(job.seed, Purpose::Move, index as u64);
+        players.iter_mut().for_each(|(_, player)| player.forget());
         let (outcome, forfeit) = loop {
             if let Some(outcome) = history.outcome(game) {
                 break (outcome, None);
@@ -108,8 +109,13 @@ impl<G: Game> Judge<G> {
         let positions = (0..=plies).map(|ply| history.position_at(ply));
         let identity = positions.fold(seat as u64, |all, next| fingerprint((all, next)));
         let cause = forfeit.as_ref().map(|forfeit| &forfeit.cause[..]);
-        let finished =
-            Finished { number: index + 1, players, history: &history, outcome, forfeit: cause };
+        let finished = Transcript {
+            round: Some(index + 1),
+            players,
+            history: &history,
+            outcome: Some(outcome),
+            forfeit: cause,
+        };
         let record = schedule.writes_records.then(|| self.records.write(&self.notation, finished));
         Ok(Played {
             verdict: outcome.verdict(seat),

@@ -25,7 +25,7 @@ impl<G: Game> Player<G> for Perfect<G> {
         let moves =
             verdicts.iter().map(|&(m, verdict)| (m, Opinion::Score(verdict.value()))).collect();
         let (best, nodes) = (turn.random.pick(&best_of(&verdicts)), self.0.nodes() - before);
-        Ok(Thoughts { best, nodes, moves })
+        Ok(Thoughts::new(best, nodes, moves))
     }
 
     fn candidates(&mut self, turn: &mut Turn<G>) -> Result<Vec<G::Move>> {

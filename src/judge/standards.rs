@@ -7,7 +7,7 @@ use super::exact::Examiner;
 use super::sample::{Labelled, draw_sample};
 use super::tree::Tree;
 use crate::error::{Result, refuse};
-use crate::game::Game;
+use crate::game::{Game, Verdict};
 use crate::games::Presentation;
 use crate::job::{Job, lock};
 use crate::notation::{JsonLines, Notation, RecordFormat};
@@ -30,6 +30,8 @@ pub(crate) struct Judge<G: Game> {
     pub records: &'static dyn RecordFormat<G>,
     pub roster: Roster<G>,
     pub solver: Option<NewSolver<G>>,
+    /// The game's value to the side that begins, where that is known and no solver here can tell.
+    pub value: Option<Verdict>,
     /// The openings that matches use, where the game has a deck of them.
     pub deck: Option<Deck<G>>,
     /// Otherwise, how many random plies open a match's game.
@@ -57,8 +59,14 @@ impl<G: Game> Judge<G> {
             notation: Arc::new(Notation::new(game.clone(), presentation)),
             game,
             records: &JsonLines,
-            roster: Roster { hard: hard::in_any_game, material: None, blind_selector: false },
+            roster: Roster {
+                hard: hard::in_any_game,
+                material: None,
+                blind_selector: false,
+                keeps_table: false,
+            },
             solver: Some(|game| Box::new(GeneralSolver::new(game, SOLVER_BYTES))),
+            value: None,
             deck: None,
             opening_plies: 2,
             walk_limit: 1_000_000,
@@ -75,8 +83,8 @@ impl<G: Game> Judge<G> {
     /// One of the [`Judge::baselines`].
     pub(super) fn baseline(&self, name: &str) -> Result<Maker<G>> {
         match name.split_once('@') {
-            Some((name, search)) => self.roster.baseline(name, Strength::read(search)?.budget),
-            None => self.roster.baseline(name, None),
+            Some((name, search)) => self.roster.baseline(name, Strength::read(search)?),
+            None => self.roster.baseline(name, Strength::default()),
         }
     }
 

@@ -81,7 +81,7 @@ impl<G: Game> Evaluator<G> for InBulk<'_> {
     fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
         let mut scores = match self.pupil {
             Pupil::Network(model) => {
-                let mut evaluator = ModelEvaluator::new(model);
+                let mut evaluator = ModelEvaluator::exact(model);
                 let parts = afterstates.chunks(SCORES_BETWEEN_CHECKS);
                 let parts = parts.take_while(|_| self.job.check_stop().is_ok());
                 Vec::from_iter(parts.map(|part| evaluator.score_all(game, part))).concat()

@@ -45,6 +45,12 @@ impl<G: Game> Rivals<G> {
         }
     }
 
+    /// Comes before each game.
+    #[inline]
+    pub(super) fn forget(&mut self) {
+        self.given.iter_mut().for_each(|player| player.forget());
+    }
+
     #[cold]
     fn ask_given(
         &mut self,
@@ -82,7 +88,8 @@ impl Pairing {
             Some(_) => Some(Rival::Given),
             None => [Some(Rival::Easy), Some(Rival::Hard), None][passed],
         };
-        Self { opponent, program: random.pick(&[Side::First, Side::Second]) }
+        let tossed = random.pick(&[Side::First, Side::Second]);
+        Self { opponent, program: if recipe.is_pure_self_play() { Side::First } else { tossed } }
     }
 
     /// Who moves for a side; `None` if the program does.

@@ -154,9 +154,9 @@ fn with_data_three_games_are_learnt_as_keras_learns_them() {
         let afterstates: Vec<_> =
             boards.map(|board| game.read_position(&format!("{board} o")).unwrap()).collect();
         let mut inputs = Vec::new();
-        afterstates
-            .iter()
-            .for_each(|&afterstate| recipe.encoder().encode(&game, afterstate, &mut inputs));
+        for &afterstate in &afterstates {
+            recipe.encoder().encode(&game, afterstate, &mut inputs);
+        }
         let scores = evaluator.trainer.score(&inputs).to_vec();
         assert_near(&scores, &numbers(&played["scores"]));
 
@@ -260,13 +260,14 @@ fn a_learner_reads_each_of_its_own_keys_and_none_of_the_others() {
     };
     for learner in ["online", "batched"] {
         let changes = [("learner", learner), ("round", "8"), ("batch", "8"), ("replay", "99")];
-        let base = recipe("tictactoe", "classic", &changes);
+        let mut base = recipe("tictactoe", "classic", &changes);
+        base.set("self_play", "2").unwrap();
         let groups =
             [("online", base.classic.lines("", &[])), ("batched", base.batched.lines("", &[]))];
         for (owner, lines) in groups {
             for (key, value, _) in lines {
                 let mut changed = base.clone();
-                changed.set(key, if value.contains('.') { "0.5" } else { "3" }).unwrap();
+                changed.set(key, if value.contains('.') { "0.01" } else { "3" }).unwrap();
                 assert_eq!(learn(&changed) != learn(&base), owner == learner, "{learner}: {key}");
             }
         }

@@ -1,23 +1,23 @@
-//! The backward pass of `scalar.rs`, in vectors.
+//! The backward pass of `scalar.rs`, in vectors, for one example that is learnt at once.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::forward::{Scratch, input_values, list_firing, list_inputs, products};
+use super::forward::{Scratch, input_values, products};
 use super::lanes::{Block, LANES, Lanes};
 use super::optimiser::Update;
-use super::shape::{Input, Layer, Shape};
+use super::shape::{Layer, Shape};
 
 /// One position's way back through the network, after its way forward.
-pub(super) struct Pass<'a, const AT_ONCE: bool> {
+pub(super) struct Pass<'a> {
     pub shape: &'a Shape,
     pub words: &'a [u64],
     pub scratch: &'a mut Scratch,
-    pub update: Update<'a, AT_ONCE>,
+    pub update: Update<'a>,
     /// What dropout multiplied the surviving units by.
     pub scale: f32,
 }
 
-impl<const AT_ONCE: bool> Pass<'_, AT_ONCE> {
+impl Pass<'_> {
     /// `delta` is the output's.
     #[inline(always)]
     pub(super) fn run<L: Lanes>(mut self, lanes: L, delta: f32) {
@@ -62,15 +62,13 @@ impl<const AT_ONCE: bool> Pass<'_, AT_ONCE> {
     fn later_layer<L: Lanes>(&mut self, lanes: L, index: usize) {
         let (layer, below) = (self.shape.layer(index), self.shape.layer(index - 1));
         self.biases(lanes, layer);
-        let Scratch { units, deltas, list, .. } = &mut *self.scratch;
+        let Scratch { units, deltas, .. } = &mut *self.scratch;
         let (deltas_below, own) =
             deltas[below.first_unit..][..below.width + layer.width].split_at_mut(below.width);
         let units = &units[below.first_unit..][..below.width];
         let (values, deltas_below) = (cast_slice::<_, f32>(units), cast_slice_mut(deltas_below));
         // A silent unit's row has no gradient, but momentum still moves it.
-        let firing = if AT_ONCE { &[] } else { list_firing(lanes, units, list) };
-        for nth in 0..if AT_ONCE { layer.inputs } else { firing.len() } {
-            let unit = if AT_ONCE { nth } else { firing[nth] as usize };
+        for unit in 0..layer.inputs {
             let row = layer.rows + unit * layer.width;
             deltas_below[unit] =
                 lanes.sum(products(lanes, &self.update.weights[row..][..layer.width], own));
@@ -84,17 +82,11 @@ impl<const AT_ONCE: bool> Pass<'_, AT_ONCE> {
         self.biases(lanes, layer);
         let (own, row) =
             (&self.scratch.deltas[..layer.width], |input: usize| layer.rows + input * layer.width);
-        if AT_ONCE || self.shape.input == Input::Numbers {
-            for block in 0..layer.inputs.div_ceil(LANES) {
-                let Block(values) = input_values(lanes, self.shape.input, self.words, block);
-                for lane in 0..LANES.min(layer.inputs - block * LANES) {
-                    let input = block * LANES + lane;
-                    self.update.take(lanes, row(input), values[lane], own);
-                }
-            }
-        } else {
-            for &input in list_inputs(lanes, self.words, &mut self.scratch.list) {
-                self.update.take(lanes, row(input as usize), 1.0, own);
+        for block in 0..layer.inputs.div_ceil(LANES) {
+            let Block(values) = input_values(lanes, self.shape.input, self.words, block);
+            for lane in 0..LANES.min(layer.inputs - block * LANES) {
+                let input = block * LANES + lane;
+                self.update.take(lanes, row(input), values[lane], own);
             }
         }
     }

@@ -54,12 +54,12 @@ impl Dropout<'_> {
 }
 
 /// `sums = start + Σ factor × rows[input]`, where `term` gives the input and factor of each of `terms`.
-/// Without a `start`, the sums carry on from their present values.
+/// Rows begin `stride` blocks apart. Without a `start`, the sums carry on from their present values.
 #[inline(always)]
 pub(super) fn add_rows<L: Lanes, T: Copy>(
     lanes: L,
     start: Option<&[Block]>,
-    rows: &[Block],
+    (rows, stride): (&[Block], usize),
     terms: &[T],
     term: impl Fn(usize, T) -> (usize, f32),
     sums: &mut [Block],
@@ -80,12 +80,12 @@ pub(super) fn add_rows<L: Lanes, T: Copy>(
                 for (nth, group) in groups.iter().enumerate() {
                     for strand in 0..$strands {
                         let (input, factor) = term(nth * $strands + strand, group[strand]);
-                        add_row(lanes, &rows[input * width + done..][..$blocks], factor, &mut tile[strand]);
+                        add_row(lanes, &rows[input * stride + done..][..$blocks], factor, &mut tile[strand]);
                     }
                 }
                 for (nth, &left) in rest.iter().enumerate() {
                     let (input, factor) = term(groups.len() * $strands + nth, left);
-                    add_row(lanes, &rows[input * width + done..][..$blocks], factor, &mut tile[$strands - 1]);
+                    add_row(lanes, &rows[input * stride + done..][..$blocks], factor, &mut tile[$strands - 1]);
                 }
                 for block in 0..$blocks {
                     let mut sum = tile[0][block];
@@ -98,7 +98,6 @@ pub(super) fn add_rows<L: Lanes, T: Copy>(
             }
         )*};
     }
-    // Without the widest tile, an evaluation of Connect Four takes 14% longer.
     tiles_of!(8 in 1, 4 in 1, 2 in 2, 1 in 3);
 }
 
@@ -126,7 +125,13 @@ pub(super) fn list_word<L: Lanes>(
 }
 
 #[inline(always)]
-fn append<L: Lanes>(lanes: L, bits: u16, first: usize, list: &mut [u32], length: usize) -> usize {
+pub(super) fn append<L: Lanes>(
+    lanes: L,
+    bits: u16,
+    first: usize,
+    list: &mut [u32],
+    length: usize,
+) -> usize {
     let room = list[length..].first_chunk_mut().expect("a list has a block to spare");
     lanes.list_bits(bits, first as u32, room);
     length + bits.count_ones() as usize
@@ -168,8 +173,10 @@ pub(super) fn input_values<L: Lanes>(lanes: L, input: Input, words: &[u64], bloc
 }
 
 #[inline(always)]
-pub(super) fn biases_and_rows(weights: &[Block], layer: Layer) -> (&[Block], &[Block]) {
-    weights[layer.biases..][..(layer.inputs + 1) * layer.width].split_at(layer.width)
+pub(super) fn biases_and_rows(weights: &[Block], layer: Layer) -> (&[Block], (&[Block], usize)) {
+    let (biases, rows) =
+        weights[layer.biases..][..(layer.inputs + 1) * layer.width].split_at(layer.width);
+    (biases, (rows, layer.width))
 }
 
 /// Puts the score of each position in `scratch.scores`.
@@ -198,24 +205,25 @@ pub(super) fn forward<L: Lanes>(
             let on = list_inputs(lanes, words, &mut scratch.list);
             add_rows(lanes, Some(biases), rows, on, |_, input| (input as usize, 1.0), sums);
         }
-        let score = finish(lanes, shape, weights, scratch, dropout.as_deref_mut());
+        let score = finish(lanes, shape, weights, 0, scratch, dropout.as_deref_mut());
         scratch.scores.push(score);
     }
 }
 
-/// The score, given the first layer's sums at the start of `scratch.units`.
+/// The score, given the sums of hidden layer `summed` in `scratch.units`.
 #[inline(always)]
 pub(super) fn finish<L: Lanes>(
     lanes: L,
     shape: &Shape,
     weights: &[Block],
+    summed: usize,
     scratch: &mut Scratch,
     mut dropout: Option<&mut Dropout>,
 ) -> f32 {
     let units = &mut scratch.units[..shape.unit_blocks()];
-    let first = shape.layer(0);
-    activate(lanes, first.units, &mut units[..first.width], &mut dropout);
-    for index in 1..shape.depth {
+    let first = shape.layer(summed);
+    activate(lanes, first.units, &mut units[first.first_unit..][..first.width], &mut dropout);
+    for index in summed + 1..shape.depth {
         let layer = shape.layer(index);
         let (biases, rows) = biases_and_rows(weights, layer);
         let (earlier, later) = units.split_at_mut(layer.first_unit);
@@ -236,7 +244,12 @@ pub(super) fn finish<L: Lanes>(
     let last = &units[shape.layer(shape.depth - 1).first_unit..];
     let sum = lanes.sum(products(lanes, &weights[output.biases..output.rows], last))
         + weights[output.rows].0[0];
-    match shape.output {
+    squash(shape.output, sum)
+}
+
+#[inline(always)]
+pub(super) fn squash(output: Output, sum: f32) -> f32 {
+    match output {
         Output::Linear => sum,
         Output::Tanh => tanh(sum),
     }

@@ -2,14 +2,21 @@
 
 use std::sync::OnceLock;
 
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+use super::quarters::Quarters;
 use crate::error::{Result, quote, refuse};
 
-const NAMES: [&str; 3] = ["plain", "avx2", "avx512"];
+/// From the narrowest to the widest.
+const NAMES: [&str; 4] = ["plain", "neon", "avx2", "avx512"];
 
 /// A set of vector instructions that this CPU has.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Instructions {
     Plain,
+    #[cfg(target_arch = "aarch64")]
+    Quarters(Quarters<pulp::aarch64::Neon>),
+    #[cfg(target_feature = "simd128")]
+    Quarters(Quarters<super::quarters::wasm::Simd128>),
     #[cfg(target_arch = "x86_64")]
     Avx2(pulp::x86::V3),
     #[cfg(target_arch = "x86_64")]
@@ -21,6 +28,10 @@ impl Instructions {
     pub(super) fn available() -> Vec<Self> {
         let sets = [
             Some(Self::Plain),
+            #[cfg(target_arch = "aarch64")]
+            pulp::aarch64::Neon::try_new().map(Quarters).map(Self::Quarters),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Quarters(Quarters(super::quarters::wasm::Simd128))),
             #[cfg(target_arch = "x86_64")]
             pulp::x86::V3::try_new().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -33,9 +44,22 @@ impl Instructions {
     pub(super) fn chosen() -> Self {
         static CHOSEN: OnceLock<Instructions> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
-            let widest = allowed_sets().unwrap_or(NAMES.len());
-            Self::available().into_iter().take(widest).next_back().unwrap_or(Self::Plain)
+            let allowed = allowed_sets().unwrap_or(NAMES.len());
+            Self::available().into_iter().rfind(|set| set.rank() < allowed).unwrap_or(Self::Plain)
         })
+    }
+
+    /// Its place in [`NAMES`].
+    fn rank(self) -> usize {
+        match self {
+            Self::Plain => 0,
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            Self::Quarters(_) => 1,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => 2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => 3,
+        }
     }
 }
 
@@ -70,6 +94,8 @@ macro_rules! with_lanes {
                 let $lanes = $crate::net::lanes::Plain;
                 $body
             }
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            Instructions::Quarters($lanes) => $body,
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2($lanes) => $lanes.vectorize($crate::net::instructions::once(
                 #[inline(always)]

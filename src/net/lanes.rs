@@ -1,11 +1,11 @@
-//! Sixteen floats at a time, in the widest registers that this CPU has.
+//! Sixteen floats or 32 short integers at a time, in the widest registers that this CPU has.
 //!
 //! Every path does the same operations in the same order, and none fuses a multiply with an add,
 //! so all give the same bits.
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 
 pub(super) const LANES: usize = 16;
 
@@ -14,8 +14,17 @@ pub(super) const LANES: usize = 16;
 #[repr(C, align(64))]
 pub(super) struct Block(pub [f32; LANES]);
 
+/// The same for integers: a pair of shorts in each lane.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Pairs(pub [i16; 2 * LANES]);
+
 pub(super) trait Lanes: Copy {
     type Vector: Pod;
+    /// In each lane a pair of shorts, or one 32-bit sum.
+    type Integers: Pod;
+    /// How many blocks of integers stay in registers, with some to spare.
+    const TILE: usize;
 
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -29,6 +38,22 @@ pub(super) trait Lanes: Copy {
     /// Adds the upper half of the lanes to the lower half until one is left.
     fn sum(self, a: Self::Vector) -> f32;
 
+    fn splat_pair(self, pair: i32) -> Self::Integers;
+    /// `sums + a × b` for each short, wrapping round.
+    fn add_products(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        b: Self::Integers,
+    ) -> Self::Integers;
+    /// Adds the dot product of each lane's two pairs to its 32-bit sum.
+    fn add_dots(self, sums: Self::Integers, a: Self::Integers, b: Self::Integers)
+    -> Self::Integers;
+    fn relu_shorts(self, a: Self::Integers) -> Self::Integers;
+    /// A bit for each lane whose 32 bits are above zero.
+    fn positive_pairs(self, a: Self::Integers) -> u16;
+    fn sums_as_floats(self, sums: Self::Integers) -> Self::Vector;
+
     /// Writes `first` plus the number of each set bit to the start of `list`, without a branch.
     #[inline(always)]
     fn list_bits(self, bits: u16, first: u32, list: &mut [u32; LANES]) {
@@ -40,12 +65,12 @@ pub(super) trait Lanes: Copy {
 
     #[inline(always)]
     fn load(self, block: &Block) -> Self::Vector {
-        bytemuck::cast(*block)
+        cast(*block)
     }
 
     #[inline(always)]
     fn store(self, a: Self::Vector) -> Block {
-        bytemuck::cast(a)
+        cast(a)
     }
 }
 
@@ -63,7 +88,7 @@ static BITS_OF_BYTE: [[u32; 8]; 256] = {
     table
 };
 
-/// Ordinary code, which the compiler vectorises for the baseline CPU: SSE2, or NEON on Arm.
+/// Ordinary code, which the compiler vectorises for the baseline CPU.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plain;
 
@@ -78,6 +103,8 @@ macro_rules! lanewise {
 
 impl Lanes for Plain {
     type Vector = [f32; LANES];
+    type Integers = [i16; 2 * LANES];
+    const TILE: usize = 2;
 
     lanewise!(add +, sub -, mul *);
 
@@ -106,5 +133,58 @@ impl Lanes for Plain {
         let eight: [f32; 8] = from_fn(|lane| a[lane] + a[lane + 8]);
         let four: [f32; 4] = from_fn(|lane| eight[lane] + eight[lane + 4]);
         (four[0] + four[2]) + (four[1] + four[3])
+    }
+
+    #[inline(always)]
+    fn splat_pair(self, pair: i32) -> Self::Integers {
+        cast([pair; LANES])
+    }
+
+    #[inline(always)]
+    fn add_products(
+        self,
+        mut sums: Self::Integers,
+        a: Self::Integers,
+        b: Self::Integers,
+    ) -> Self::Integers {
+        for short in 0..2 * LANES {
+            sums[short] = sums[short].wrapping_add(a[short].wrapping_mul(b[short]));
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn add_dots(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        b: Self::Integers,
+    ) -> Self::Integers {
+        let mut sums: [i32; LANES] = cast(sums);
+        for lane in 0..LANES {
+            let product = |short: usize| i32::from(a[short]) * i32::from(b[short]);
+            sums[lane] =
+                sums[lane].wrapping_add(product(2 * lane).wrapping_add(product(2 * lane + 1)));
+        }
+        cast(sums)
+    }
+
+    #[inline(always)]
+    fn relu_shorts(self, mut a: Self::Integers) -> Self::Integers {
+        for short in 0..2 * LANES {
+            a[short] = a[short].max(0);
+        }
+        a
+    }
+
+    #[inline(always)]
+    fn positive_pairs(self, a: Self::Integers) -> u16 {
+        let pairs: [i32; LANES] = cast(a);
+        (0..LANES).fold(0, |bits, lane| bits | u16::from(pairs[lane] > 0) << lane)
+    }
+
+    #[inline(always)]
+    fn sums_as_floats(self, sums: Self::Integers) -> Self::Vector {
+        cast::<_, [i32; LANES]>(sums).map(|sum| sum as f32)
     }
 }

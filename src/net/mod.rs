@@ -6,6 +6,7 @@
 #![allow(clippy::needless_range_loop)]
 
 mod backward;
+mod batch;
 mod classic;
 mod forward;
 mod instructions;
@@ -13,6 +14,9 @@ mod lanes;
 mod network;
 mod optimiser;
 mod peak;
+mod quantised;
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+mod quarters;
 #[cfg(test)]
 mod scalar;
 mod scorer;

@@ -42,6 +42,17 @@ impl Network {
         Self { shape, weights, instructions: Instructions::chosen() }
     }
 
+    /// The same with the first layer in steps of 1/4096, so that its file compresses well.
+    pub(crate) fn rounded(mut self) -> Self {
+        // Adding this leaves no bits below a step, and unlike `round` it vectorises on any CPU.
+        const SHIFT: f32 = 3072.0;
+        let first_layer = &mut self.weights[..self.shape.layer(1).biases];
+        for weight in bytemuck::cast_slice_mut::<_, f32>(first_layer) {
+            *weight = *weight + SHIFT - SHIFT;
+        }
+        self
+    }
+
     pub(crate) fn layers(&self) -> Vec<Dense> {
         let mut weights = self.weights.clone();
         let layers = self.shape.unpadded(&mut weights).into_iter();

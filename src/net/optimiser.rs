@@ -16,31 +16,26 @@ pub(crate) enum Optimiser {
     Adam,
 }
 
-/// Takes a gradient a row at a time. Either it descends `AT_ONCE`, with momentum, and `memory` is the
-/// velocity: `v ← momentum·v − rate·g; w ← w + v`. Or it adds up a batch's gradient in `memory`.
-pub(super) struct Update<'a, const AT_ONCE: bool> {
+/// Gradient descent with momentum, a row at a time: `v ← momentum·v − rate·g; w ← w + v`.
+pub(super) struct Update<'a> {
     pub weights: &'a mut [Block],
-    pub memory: &'a mut [Block],
+    pub velocity: &'a mut [Block],
     pub momentum: f32,
     pub rate: f32,
 }
 
-impl<const AT_ONCE: bool> Update<'_, AT_ONCE> {
+impl Update<'_> {
     /// The gradient of the weights from block `at` on is `factor × row`.
     #[inline(always)]
     pub(super) fn take<L: Lanes>(&mut self, lanes: L, at: usize, factor: f32, row: &[Block]) {
         let (momentum, step) = (lanes.splat(self.momentum), lanes.splat(self.rate * factor));
         let weights = &mut self.weights[at..][..row.len()];
-        let memory = &mut self.memory[at..][..row.len()];
+        let velocity = &mut self.velocity[at..][..row.len()];
         for block in 0..row.len() {
-            let (old, slopes) = (lanes.load(&memory[block]), lanes.load(&row[block]));
-            if AT_ONCE {
-                let moved = lanes.sub(lanes.mul(momentum, old), lanes.mul(step, slopes));
-                memory[block] = lanes.store(moved);
-                weights[block] = lanes.store(lanes.add(lanes.load(&weights[block]), moved));
-            } else {
-                memory[block] = lanes.store(lanes.add(old, lanes.mul(lanes.splat(factor), slopes)));
-            }
+            let (old, slopes) = (lanes.load(&velocity[block]), lanes.load(&row[block]));
+            let moved = lanes.sub(lanes.mul(momentum, old), lanes.mul(step, slopes));
+            velocity[block] = lanes.store(moved);
+            weights[block] = lanes.store(lanes.add(lanes.load(&weights[block]), moved));
         }
     }
 }

@@ -1,6 +1,7 @@
 use super::forward::{self, Scratch};
 use super::instructions::Instructions;
 use super::*;
+use crate::job::Job;
 use crate::random::{Purpose, Random};
 
 fn random(index: u64) -> Random {
@@ -58,6 +59,26 @@ fn score(network: &Network, words: &[u64]) -> f32 {
     network.score(&mut Scratch::new(&network.shape), words)[0]
 }
 
+/// One example is learnt as its gradient arrives, and several are added up first.
+fn learn(
+    trainer: &mut Trainer,
+    inputs: &[u64],
+    targets: &[f32],
+    rate: f32,
+    random: &mut Random,
+    job: Option<&Job>,
+) {
+    let words = inputs.len() / targets.len();
+    match targets {
+        &[target] => trainer.learn(inputs, target, rate, random),
+        _ => {
+            let example =
+                |nth: usize, _: &mut Random| (&inputs[nth * words..][..words], targets[nth]);
+            trainer.learn_batch(targets.len(), &example, rate, random, job).unwrap();
+        }
+    }
+}
+
 #[test]
 fn the_scalar_gradient_agrees_with_finite_differences() {
     let (target, random) = (0.3, &mut random(2));
@@ -85,14 +106,15 @@ fn the_scalar_gradient_agrees_with_finite_differences() {
 
 #[test]
 fn the_kernels_score_and_learn_as_the_scalar_passes_do() {
-    // One example is learnt as its gradient arrives, and several are added up first.
-    for (shape, batch) in shapes().into_iter().flat_map(|shape| [(shape, 1), (shape, 3)]) {
+    // The last batch is too large to take at once.
+    let sizes = shapes().into_iter().flat_map(|shape| [(shape, 1), (shape, 70)]);
+    for (shape, batch) in sizes.chain([(shapes()[2], 2100)]) {
         let (random, rate, momentum) = (&mut random(3), 0.01, 0.5);
         let mut trainer = Trainer::new(seasoned(shape, random), Optimiser::Sgd, momentum, 0.0);
         let mut layers = scalar_layers(&trainer.network);
         let mut velocity = vec![0.0; numbers(&mut layers).count()];
         for _ in 0..3 {
-            let (targets, mut inputs) = (&[0.3, -1.0, 1.0][..batch], Vec::new());
+            let (targets, mut inputs) = (&[0.3, -1.0, 1.0].repeat(700)[..batch], Vec::new());
             velocity.iter_mut().for_each(|speed| *speed *= f64::from(momentum));
             for &target in targets {
                 let (words, values) = example(&shape, random);
@@ -106,7 +128,7 @@ fn the_kernels_score_and_learn_as_the_scalar_passes_do() {
                 inputs.extend(words);
             }
             numbers(&mut layers).zip(&velocity).for_each(|(weight, speed)| *weight += speed);
-            trainer.learn(&inputs, targets, rate, random);
+            learn(&mut trainer, &inputs, targets, rate, random, None);
             let mut found = scalar_layers(&trainer.network);
             for (found, expected) in numbers(&mut found).zip(numbers(&mut layers)) {
                 assert!((*found - *expected).abs() < 1e-6, "{shape:?}: {found} for {expected}");
@@ -124,7 +146,8 @@ fn dropout_is_inverted_and_its_gradient_follows_the_survivors() {
     let mut trainer = Trainer::new(network.clone(), Optimiser::Adam, 0.9, 0.1);
     let (mut random, mut survivors) = (random(5), 0);
     for _ in 0..5000 {
-        let weights = trainer.add_up_gradient(&[1], &[0.0], &mut random).to_vec();
+        trainer.learn(&[1], 0.0, 0.0, &mut random);
+        let weights = trainer.gradient.clone();
         let gradients = Network { weights, ..network.clone() }.layers();
         let kept: Vec<_> = gradients[0].weights.iter().filter(|&&g| g != 0.0).collect();
         let delta = 2.0 * kept.len() as f32 / 0.9;
@@ -141,7 +164,7 @@ fn adam_first_moves_each_weight_by_the_rate() {
     let layer = Dense { weights: vec![0.5], biases: vec![0.0] };
     let network = Network::from_layers(shape, &[layer.clone(), layer]);
     let mut trainer = Trainer::new(network, Optimiser::Adam, 0.9, 0.0);
-    trainer.learn(&[1], &[1.0], 0.01, &mut random(0));
+    trainer.learn(&[1], 1.0, 0.01, &mut random(0));
     for layer in trainer.network.layers() {
         assert!((layer.weights[0] - 0.51).abs() < 1e-6 && (layer.biases[0] - 0.01).abs() < 1e-6);
     }
@@ -159,7 +182,14 @@ fn every_set_of_instructions_learns_the_same_bits() {
                 for _ in 0..40 {
                     let inputs: Vec<_> =
                         (0..batch).flat_map(|_| example(&shape, &mut random).0).collect();
-                    trainer.learn(&inputs, &[0.5, -1.0, 0.0][..batch], 0.002, &mut random);
+                    learn(
+                        &mut trainer,
+                        &inputs,
+                        &[0.5, -1.0, 0.0][..batch],
+                        0.002,
+                        &mut random,
+                        None,
+                    );
                     scores.extend_from_slice(trainer.score(&inputs));
                 }
                 scores
@@ -177,22 +207,53 @@ fn every_set_of_instructions_learns_the_same_bits() {
 }
 
 #[test]
-fn updating_the_first_layer_gives_the_bits_of_a_fresh_computation() {
+fn a_batch_is_learnt_to_the_same_bits_on_any_threads() {
+    let (shape, random) = (shapes()[3], &mut random(4));
+    let inputs = Vec::from_iter((0..300).flat_map(|_| example(&shape, random).0));
+    let network = seasoned(shape, random);
+    let [one, three] = [1, 3].map(|threads| {
+        let (mut trainer, mut job) =
+            (Trainer::new(network.clone(), Optimiser::Adam, 0.9, 0.1), Job::default());
+        job.set_threads(threads);
+        for step in 0..3 {
+            learn(&mut trainer, &inputs, &[0.5; 300], 0.01, &mut self::random(step), Some(&job));
+        }
+        trainer.network.layers()
+    });
+    assert!(one == three && one != network.layers());
+}
+
+#[test]
+fn integers_score_nearly_as_floats_do_and_the_same_on_any_path() {
     for shape in shapes() {
-        for instructions in Instructions::available() {
-            let mut random = random(8);
-            let network = Network { instructions, ..Network::random(shape, 0.3, &mut random) };
-            for frozen in [Frozen::rounded(network.clone()), Frozen::new(network)] {
-                let mut scorer = Scorer::new(frozen.clone());
-                for _ in 0..100 {
-                    let (words, _) = example(&shape, &mut random);
-                    assert_eq!(
-                        scorer.score(random.below(2), &words),
-                        score(frozen.network(), &words)
-                    );
-                }
+        let (network, random) = (seasoned(shape, &mut random(8)), &mut random(9));
+        let fresh =
+            |instructions| Scorer::quick(Frozen::new(Network { instructions, ..network.clone() }));
+        let mut used = Vec::from_iter(Instructions::available().into_iter().map(fresh));
+        for _ in 0..30 {
+            let (words, _) = example(&shape, random);
+            let expected = fresh(Instructions::Plain).score(0, &words);
+            assert!((expected - score(&network, &words)).abs() < 0.02, "{shape:?}");
+            for scorer in &mut used {
+                assert_eq!(scorer.score(random.below(4), &words), expected, "{shape:?}");
             }
         }
+    }
+}
+
+#[test]
+fn no_inputs_overflow_the_integers() {
+    // Every weight pulls the same way, and every input is on.
+    let shape = Shape::new(Input::Bits, 640, &[300, 2], Output::Linear).unwrap();
+    for sign in [1.0, -1.0] {
+        let layer = |inputs: usize, units, weight| Dense {
+            weights: vec![weight; inputs * units],
+            biases: vec![50.0; units],
+        };
+        let layers = [layer(640, 300, 7.0), layer(300, 2, sign * 3.0), layer(2, 1, 1e-7)];
+        let (network, words) = (Network::from_layers(shape, &layers), [u64::MAX; 10]);
+        let found = Scorer::quick(Frozen::new(network.clone())).score(0, &words);
+        assert!((found - score(&network, &words)).abs() < 0.02, "{found}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! A network with the state of its optimiser.
 
 use super::backward::Pass;
+use super::batch::{Batch, Examples, Part};
 use super::forward::{Dropout, Scratch};
 use super::instructions::{Instructions, with_lanes};
 use super::lanes::Block;
@@ -13,7 +14,6 @@ use crate::job::Job;
 use crate::random::Random;
 
 const STEPS_BETWEEN_FLUSHES: u64 = 32;
-const EXAMPLES_BETWEEN_CHECKS: usize = 16;
 
 pub(crate) struct Trainer {
     pub network: Network,
@@ -24,7 +24,9 @@ pub(crate) struct Trainer {
     dropout: f32,
     /// The velocity; for Adam, the mean gradient and then its mean square.
     moments: Vec<Block>,
-    gradient: Vec<Block>,
+    pub(super) gradient: Vec<Block>,
+    batch: Batch,
+    parts: Vec<Part>,
     scratch: Scratch,
 }
 
@@ -35,7 +37,19 @@ impl Trainer {
         let (shape, zeros) = (network.shape, |blocks| vec![Block::default(); blocks]);
         let moments = zeros(shape.blocks() * if optimiser == Optimiser::Adam { 2 } else { 1 });
         let (gradient, scratch) = (zeros(shape.blocks()), Scratch::new(&shape));
-        Self { network, steps: 0, optimiser, momentum, dropout, moments, gradient, scratch }
+        let (batch, parts) = (Batch::new(shape), Part::all_of(&shape));
+        Self {
+            network,
+            steps: 0,
+            optimiser,
+            momentum,
+            dropout,
+            moments,
+            gradient,
+            batch,
+            parts,
+            scratch,
+        }
     }
 
     /// The weights and the optimiser's moments, for a checkpoint to save or restore.
@@ -62,113 +76,93 @@ impl Trainer {
         self.network.score(&mut self.scratch, inputs)
     }
 
-    /// One update, which moves the score of each position in `inputs` towards its target.
-    pub(crate) fn learn(
-        &mut self,
-        inputs: &[u64],
-        targets: &[f32],
-        rate: f32,
-        random: &mut Random,
-    ) {
-        self.steps += 1;
-        if let (Optimiser::Sgd, &[target]) = (self.optimiser, targets) {
-            self.pass::<true>(inputs, target, rate, random);
-        } else {
-            self.add_up_gradient(inputs, targets, random);
-            self.apply_gradient(rate);
+    /// One update, which moves the score of one position towards its target.
+    pub(crate) fn learn(&mut self, words: &[u64], target: f32, rate: f32, random: &mut Random) {
+        if self.optimiser == Optimiser::Adam {
+            let learnt = self.learn_batch(1, &|_, _| (words, target), rate, random, None);
+            return learnt.expect("only a job can be stopped");
         }
-        self.flush_if_due();
-    }
-
-    /// [`Trainer::learn`] for a batch that may take long. If the job is stopped, nothing has changed.
-    pub(crate) fn learn_batch(
-        &mut self,
-        inputs: &[u64],
-        targets: &[f32],
-        rate: f32,
-        random: &mut Random,
-        job: &Job,
-    ) -> Result<()> {
-        if targets.len() == 1 {
-            return job.check_stop().map(|()| self.learn(inputs, targets, rate, random));
-        }
-        self.gradient.fill(Block::default());
-        let parts = inputs.chunks(EXAMPLES_BETWEEN_CHECKS * self.network.shape.words());
-        for (inputs, part) in parts.zip(targets.chunks(EXAMPLES_BETWEEN_CHECKS)) {
-            job.check_stop()?;
-            self.add_to_gradient(inputs, part, 1.0 / targets.len() as f32, random);
-        }
-        self.steps += 1;
-        self.apply_gradient(rate);
-        self.flush_if_due();
-        Ok(())
-    }
-
-    #[inline]
-    fn flush_if_due(&mut self) {
-        if self.steps.is_multiple_of(STEPS_BETWEEN_FLUSHES) {
-            with_lanes!(self.network.instructions, |_lanes| flush_tiny(&mut self.moments));
-        }
-    }
-
-    /// Forward, then backward. `size` is the rate if it descends `AT_ONCE`, or else its share of a batch.
-    fn pass<const AT_ONCE: bool>(
-        &mut self,
-        words: &[u64],
-        target: f32,
-        size: f32,
-        random: &mut Random,
-    ) {
         let (mut dropout, scratch) = (Dropout { rate: self.dropout, random }, &mut self.scratch);
         let thinning = (self.dropout > 0.0).then_some(&mut dropout);
         let delta = 2.0 * (self.network.forward(scratch, words, thinning)[0] - target);
         let (Network { shape, weights, instructions }, scale) =
             (&mut self.network, dropout.scale());
-        let memory = if AT_ONCE { &mut self.moments } else { &mut self.gradient };
         with_lanes!(*instructions, |lanes| {
-            let update = Update::<AT_ONCE> { weights, memory, momentum: self.momentum, rate: size };
+            let update =
+                Update { weights, velocity: &mut self.moments, momentum: self.momentum, rate };
             let pass = Pass { shape, words, scratch, update, scale };
             // Constant sizes, as in the forward pass. The default shape gains only 3% by them here.
             match *pass.shape {
-                CLASSIC if AT_ONCE => Pass { shape: &CLASSIC, ..pass }.run(lanes, delta),
-                _ => pass.run(lanes, if AT_ONCE { delta } else { delta * size }),
+                CLASSIC => Pass { shape: &CLASSIC, ..pass }.run(lanes, delta),
+                _ => pass.run(lanes, delta),
             }
         });
-    }
-
-    /// The gradient of the batch's mean loss.
-    pub(super) fn add_up_gradient(
-        &mut self,
-        inputs: &[u64],
-        targets: &[f32],
-        random: &mut Random,
-    ) -> &[Block] {
-        self.gradient.fill(Block::default());
-        self.add_to_gradient(inputs, targets, 1.0 / targets.len() as f32, random);
-        &self.gradient
-    }
-
-    /// `share` is each example's part in the loss.
-    fn add_to_gradient(
-        &mut self,
-        inputs: &[u64],
-        targets: &[f32],
-        share: f32,
-        random: &mut Random,
-    ) {
-        for (words, &target) in inputs.chunks_exact(self.network.shape.words()).zip(targets) {
-            self.pass::<false>(words, target, share, random);
+        self.steps += 1;
+        if self.steps.is_multiple_of(STEPS_BETWEEN_FLUSHES) {
+            with_lanes!(self.network.instructions, |_lanes| flush_tiny(&mut self.moments));
         }
     }
 
-    fn apply_gradient(&mut self, rate: f32) {
-        let Self { network: Network { weights, instructions, .. }, gradient, .. } = self;
-        let ((memory, squares), momentum) =
-            (self.moments.split_at_mut(weights.len()), self.momentum);
-        with_lanes!(*instructions, |lanes| if self.optimiser == Optimiser::Sgd {
-            Update::<true> { weights, memory, momentum, rate }.take(lanes, 0, 1.0, gradient)
-        } else {
-            adam([weights, memory, squares], gradient, momentum, rate, self.steps)
+    /// One update from `count` examples, on the job's threads. If it is stopped, nothing has changed.
+    pub(crate) fn learn_batch(
+        &mut self,
+        count: usize,
+        examples: Examples,
+        rate: f32,
+        random: &mut Random,
+        job: Option<&Job>,
+    ) -> Result<()> {
+        let capacity = self.batch.capacity();
+        for first in (0..count).step_by(capacity) {
+            let end = count.min(first + capacity);
+            share(job, &mut self.batch.shards(first..end, random), &|shard| {
+                shard.pass(&self.network, examples, 1.0 / count as f32, self.dropout)
+            });
+            job.map_or(Ok(()), Job::check_stop)?;
+            self.gather(first == 0, (end == count).then_some(rate), job);
+        }
+        Ok(())
+    }
+
+    /// Adds the latest examples to the gradient. Given a `rate`, it then moves the weights.
+    fn gather(&mut self, is_first: bool, rate: Option<f32>, job: Option<&Job>) {
+        self.steps += u64::from(rate.is_some());
+        let Self { optimiser, momentum, steps, ref batch, .. } = *self;
+        let Network { weights, instructions, .. } = &mut self.network;
+        let (means, squares) = self.moments.split_at_mut(weights.len());
+        let mut rest = [&mut weights[..], means, squares, &mut self.gradient];
+        let mut parts = Vec::from_iter(self.parts.iter().map(|part| {
+            (
+                part,
+                rest.each_mut().map(|rest| rest.split_off_mut(..part.blocks).unwrap_or_default()),
+            )
+        }));
+        share(job, &mut parts, &|(part, [weights, means, squares, gradient])| {
+            with_lanes!(*instructions, |lanes| {
+                if is_first {
+                    gradient.fill(Block::default());
+                }
+                batch.add_gradient(lanes, part, gradient);
+                let Some(rate) = rate else { return };
+                match optimiser {
+                    Optimiser::Sgd => Update { weights, velocity: means, momentum, rate }
+                        .take(lanes, 0, 1.0, gradient),
+                    Optimiser::Adam => {
+                        adam([weights, means, squares], gradient, momentum, rate, steps)
+                    }
+                }
+                if steps.is_multiple_of(STEPS_BETWEEN_FLUSHES) {
+                    flush_tiny(means);
+                    flush_tiny(squares);
+                }
+            })
         });
+    }
+}
+
+fn share<T: Send>(job: Option<&Job>, tasks: &mut [T], work: &(dyn Fn(&mut T) + Sync)) {
+    match job {
+        Some(job) => job.split(tasks, work),
+        None => tasks.iter_mut().for_each(work),
     }
 }

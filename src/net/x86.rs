@@ -1,30 +1,47 @@
 //! [`Lanes`] in AVX2 and AVX-512.
 
-use std::arch::x86_64::{__m256, __m512, _CMP_GT_OQ};
+use std::arch::x86_64::{__m256, __m256i, __m512, __m512i, _CMP_GT_OQ};
 
 use bytemuck::cast;
 use pulp::x86::{V3, V4};
 
 use super::lanes::{LANES, Lanes};
 
+/// A closure would not be compiled for these instructions.
+macro_rules! halves {
+    (|$i:ident| $half:expr) => {
+        [
+            {
+                let $i = 0;
+                $half
+            },
+            {
+                let $i = 1;
+                $half
+            },
+        ]
+    };
+}
+
 macro_rules! on_both_halves {
     ($($name:ident $instruction:ident),*) => {$(
         #[inline(always)]
         fn $name(self, a: [__m256; 2], b: [__m256; 2]) -> [__m256; 2] {
-            [self.avx.$instruction(a[0], b[0]), self.avx.$instruction(a[1], b[1])]
+            halves!(|i| self.avx.$instruction(a[i], b[i]))
         }
     )*};
 }
 
 impl Lanes for V3 {
     type Vector = [__m256; 2];
+    type Integers = [__m256i; 2];
+    const TILE: usize = 4;
 
     on_both_halves!(add _mm256_add_ps, sub _mm256_sub_ps, mul _mm256_mul_ps);
 
     #[inline(always)]
     fn relu(self, a: Self::Vector) -> Self::Vector {
-        let zero = self.avx._mm256_setzero_ps();
-        [self.avx._mm256_max_ps(a[0], zero), self.avx._mm256_max_ps(a[1], zero)]
+        halves!(|i| self.avx._mm256_max_ps(a[i], self.avx._mm256_setzero_ps()))
     }
 
     #[inline(always)]
@@ -53,6 +70,51 @@ impl Lanes for V3 {
         let two = self.sse._mm_add_ps(four, self.sse._mm_movehl_ps(four, four));
         self.sse._mm_cvtss_f32(self.sse._mm_add_ss(two, self.sse3._mm_movehdup_ps(two)))
     }
+
+    #[inline(always)]
+    fn splat_pair(self, pair: i32) -> Self::Integers {
+        [self.avx._mm256_set1_epi32(pair); 2]
+    }
+
+    #[inline(always)]
+    fn add_products(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        b: Self::Integers,
+    ) -> Self::Integers {
+        let simd = self.avx2;
+        halves!(|i| simd._mm256_add_epi16(sums[i], simd._mm256_mullo_epi16(a[i], b[i])))
+    }
+
+    #[inline(always)]
+    fn add_dots(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        b: Self::Integers,
+    ) -> Self::Integers {
+        let simd = self.avx2;
+        halves!(|i| simd._mm256_add_epi32(sums[i], simd._mm256_madd_epi16(a[i], b[i])))
+    }
+
+    #[inline(always)]
+    fn relu_shorts(self, a: Self::Integers) -> Self::Integers {
+        halves!(|i| self.avx2._mm256_max_epi16(a[i], self.avx._mm256_setzero_si256()))
+    }
+
+    #[inline(always)]
+    fn positive_pairs(self, a: Self::Integers) -> u16 {
+        let above =
+            halves!(|i| self.avx2._mm256_cmpgt_epi32(a[i], self.avx._mm256_setzero_si256()));
+        let [low, high] = halves!(|i| self.avx._mm256_movemask_ps(cast(above[i])));
+        (low | high << 8) as u16
+    }
+
+    #[inline(always)]
+    fn sums_as_floats(self, sums: Self::Integers) -> Self::Vector {
+        halves!(|i| self.avx._mm256_cvtepi32_ps(sums[i]))
+    }
 }
 
 #[inline(always)]
@@ -73,6 +135,8 @@ macro_rules! on_all_lanes {
 
 impl Lanes for V4 {
     type Vector = __m512;
+    type Integers = __m512i;
+    const TILE: usize = 8;
 
     on_all_lanes!(add _mm512_add_ps, sub _mm512_sub_ps, mul _mm512_mul_ps);
 
@@ -100,6 +164,36 @@ impl Lanes for V4 {
     fn sum(self, a: __m512) -> f32 {
         let high = self.avx512dq._mm512_extractf32x8_ps::<1>(a);
         Lanes::sum(*self, [self.avx512f._mm512_castps512_ps256(a), high])
+    }
+
+    #[inline(always)]
+    fn splat_pair(self, pair: i32) -> __m512i {
+        self.avx512f._mm512_set1_epi32(pair)
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
+        self.avx512bw._mm512_add_epi16(sums, self.avx512bw._mm512_mullo_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn add_dots(self, sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
+        self.avx512f._mm512_add_epi32(sums, self.avx512bw._mm512_madd_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn relu_shorts(self, a: __m512i) -> __m512i {
+        self.avx512bw._mm512_max_epi16(a, self.avx512f._mm512_setzero_si512())
+    }
+
+    #[inline(always)]
+    fn positive_pairs(self, a: __m512i) -> u16 {
+        self.avx512f._mm512_cmpgt_epi32_mask(a, self.avx512f._mm512_setzero_si512())
+    }
+
+    #[inline(always)]
+    fn sums_as_floats(self, sums: __m512i) -> __m512 {
+        self.avx512f._mm512_cvtepi32_ps(sums)
     }
 
     /// One instruction for the table that others use, which makes evaluations 7% slower.

@@ -1,11 +1,11 @@
 //! Whole files, each kind up to its limit.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use super::lines::decode;
 use crate::error::{Error, Result};
+use crate::platform::{File, length_of};
 
 const LARGEST_FILE: u64 = 256 << 20;
 
@@ -13,9 +13,9 @@ const LARGEST_FILE: u64 = 256 << 20;
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let failed = |cause| Error::io("read", path, cause);
     let file = File::open(path).map_err(failed)?;
-    let (size, mut bytes) = (file.metadata().map_err(failed)?.len(), Vec::new());
+    let (size, mut bytes) = (length_of(&file).map_err(failed)?, Vec::new());
     if size <= limit {
-        file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+        (&file).take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
     }
     if size.max(bytes.len() as u64) > limit {
         let message = format!("the file is past the limit of {} MiB for its kind", limit >> 20);

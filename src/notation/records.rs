@@ -14,18 +14,29 @@ const VERSION: u32 = 1;
 
 pub(crate) struct Recorded<G: Game> {
     pub tags: Vec<(String, String)>,
+    /// The result that a PDN record claims.
+    pub result: Option<Outcome>,
     /// An error names the record and the line.
     pub game: Result<History<G>>,
 }
 
-pub(crate) struct Finished<'a, G: Game> {
-    pub number: usize,
+pub(crate) struct Transcript<'a, G: Game> {
+    /// Its number in a match.
+    pub round: Option<usize>,
     /// The names of the first side and the second.
     pub players: [&'a str; 2],
     pub history: &'a History<G>,
-    pub outcome: Outcome,
+    /// `None` while it is open.
+    pub outcome: Option<Outcome>,
     /// Why the loser could not move in the last position, if it lost that way.
     pub forfeit: Option<&'a str>,
+}
+
+/// What is written with a game that has been reviewed.
+pub(crate) struct Annotations<'a> {
+    pub tags: &'a [(String, String)],
+    pub result: Option<Outcome>,
+    pub remarks: Vec<pdn::Remark>,
 }
 
 type Records<'a, G> = Box<dyn Iterator<Item = Recorded<G>> + 'a>;
@@ -33,7 +44,11 @@ type Records<'a, G> = Box<dyn Iterator<Item = Recorded<G>> + 'a>;
 pub(crate) trait RecordFormat<G: Game>: Send + Sync {
     fn read<'a>(&self, notation: &'a Notation<G>, text: &'a str) -> Records<'a, G>;
 
-    fn write(&self, notation: &Notation<G>, game: Finished<G>) -> String;
+    fn write(&self, notation: &Notation<G>, game: Transcript<G>) -> String;
+
+    fn annotate(&self, _: &History<G>, _: &Annotations) -> Result<String> {
+        refuse!("only checkers has PDN to annotate; for another game, save what `--json` prints")
+    }
 }
 
 pub(crate) struct Pdn;
@@ -48,18 +63,29 @@ impl RecordFormat<Checkers> for Pdn {
         }
         Box::new(pdn::read(text).map(|record| Recorded {
             tags: record.tags,
+            result: record.game.as_ref().ok().and_then(|replay| replay.result),
             game: record.game.map(|replay| History::of(&Checkers, replay.start, &replay.moves)),
         }))
     }
 
-    fn write(&self, _: &Notation<Checkers>, game: Finished<Checkers>) -> String {
-        let Finished { number, players: [black, white], history, outcome, forfeit } = game;
-        let (event, round) = ("afterstate match", &number.to_string());
-        let mut tags = vec![("Event", event), ("Round", round), ("Black", black), ("White", white)];
+    fn write(&self, _: &Notation<Checkers>, game: Transcript<Checkers>) -> String {
+        let Transcript { round, players: [black, white], history, outcome, forfeit } = game;
+        let round = round.map(|number| number.to_string());
+        let mut tags =
+            vec![("Event", if round.is_some() { "afterstate match" } else { "afterstate" })];
+        tags.extend(round.as_deref().map(|round| ("Round", round)));
+        tags.extend([("Black", black), ("White", white)]);
         tags.extend(forfeit.map(|cause| ("Forfeit", cause)));
-        let (start, moves) = (history.position_at(0), history.moves().to_vec());
-        pdn::write(&tags, &pdn::Replay { start, moves, result: Some(outcome) })
+        pdn::write(&tags, &replay(history, outcome))
     }
+
+    fn annotate(&self, history: &History<Checkers>, with: &Annotations) -> Result<String> {
+        Ok(pdn::annotate(with.tags, &replay(history, with.result), &with.remarks))
+    }
+}
+
+fn replay(history: &History<Checkers>, result: Option<Outcome>) -> pdn::Replay {
+    pdn::Replay { start: history.position_at(0), moves: history.moves().to_vec(), result }
 }
 
 /// It also reads a line of plain moves, or a position.
@@ -73,7 +99,7 @@ struct JsonRecord {
     second: String,
     start: String,
     moves: Vec<String>,
-    /// `first`, `second` or `draw`.
+    /// `first`, `second`, `draw` or `open`.
     result: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     forfeit: Option<String>,
@@ -105,12 +131,13 @@ impl<G: Game> RecordFormat<G> for JsonLines {
             });
             Recorded {
                 tags,
+                result: None,
                 game: game.map_err(|error| error.at(format!("record {number}, line {line}"))),
             }
         }))
     }
 
-    fn write(&self, notation: &Notation<G>, game: Finished<G>) -> String {
+    fn write(&self, notation: &Notation<G>, game: Transcript<G>) -> String {
         let record = JsonRecord {
             version: VERSION,
             game: notation.game.name(),
@@ -119,9 +146,10 @@ impl<G: Game> RecordFormat<G> for JsonLines {
             start: notation.game.write_position(game.history.position_at(0)),
             moves: notation.write_moves(game.history),
             result: match game.outcome {
-                Outcome::Won(Side::First) => "first".into(),
-                Outcome::Won(Side::Second) => "second".into(),
-                Outcome::Drawn => "draw".into(),
+                Some(Outcome::Won(Side::First)) => "first".into(),
+                Some(Outcome::Won(Side::Second)) => "second".into(),
+                Some(Outcome::Drawn) => "draw".into(),
+                None => "open".into(),
             },
             forfeit: game.forfeit.map(plain_signs),
         };

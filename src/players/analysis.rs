@@ -18,6 +18,12 @@ pub struct Analysis {
     pub nodes: u64,
     /// Every legal move, in move order.
     pub moves: Vec<MoveScore>,
+    /// The plies that a search reached. By nodes or time, it looks less far down the weaker lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// The moves that a search expects of both sides, from `best` on: its principal variation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub line: Vec<String>,
 }
 
 /// One move of an [`Analysis`].
@@ -53,7 +59,20 @@ impl Analysis {
         };
         let (best, moves) =
             (Some(write(thoughts.best)), thoughts.moves.into_iter().map(describe).collect());
-        Self { position: notation.write(history), best, nodes: thoughts.nodes, moves }
+        let line =
+            notation.write_moves(&History::of(&*notation.game, history.position(), &thoughts.line));
+        let Thoughts { nodes, depth, .. } = thoughts;
+        Self { position: notation.write(history), best, nodes, moves, depth, line }
+    }
+
+    /// The score of `best`.
+    pub(crate) fn score(&self) -> Option<f32> {
+        self.moves.iter().find(|it| Some(&it.name) == self.best.as_ref())?.score
+    }
+
+    /// `depth 9, +0.12: 4 4 3`, if it searched.
+    pub(crate) fn expectation(&self) -> Option<String> {
+        Some(format!("depth {}, {:+.2}: {}", self.depth?, self.score()?, self.line.join(" ")))
     }
 }
 

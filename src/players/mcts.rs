@@ -2,11 +2,11 @@
 //! the tree proves (Winands and others, 2008), so it takes a win and avoids a loss that it has seen.
 
 use std::ops::Range;
-use std::time::Instant;
 
 use super::player::{Budget, Opinion, Player, Thoughts, Turn};
 use crate::error::Result;
 use crate::game::{Game, History, Side, Verdict};
+use crate::platform::Instant;
 
 /// UCB1's constant, for results from −1 to 1.
 const EXPLORATION: f32 = 1.4;
@@ -137,6 +137,6 @@ impl<G: Game> Player<G> for Mcts<G> {
             moves.push((m, seen.map_or(Opinion::Unseen, |child| Opinion::Score(child.mean()))));
         });
         let best = best.and_then(|child| child.played).unwrap_or(moves[0].0);
-        Ok(Thoughts { best, nodes, moves })
+        Ok(Thoughts::new(best, nodes, moves))
     }
 }

@@ -39,7 +39,9 @@ impl Outside {
             ("exec", _) => (rest, Protocol::Exec),
             ("ugi", Some((command, search))) if is_search(search) => {
                 match Strength::read(search)? {
-                    Strength { level: None, budget } => (command, Protocol::Ugi(budget)),
+                    Strength { level: None, helpers: 0, budget } => {
+                        (command, Protocol::Ugi(budget))
+                    }
                     // UGI has no levels, so this one is an argument of the engine.
                     Strength { .. } => (rest, Protocol::Ugi(None)),
                 }

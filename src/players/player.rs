@@ -29,9 +29,17 @@ pub(crate) trait Player<G: Game>: Send {
     /// Its move, and what it makes of every legal move.
     fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>>;
 
-    /// The move of [`Player::analyze`], which may cost less alone.
+    /// The same in the course of a game, where it may draw on its earlier turns.
+    fn think(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        self.analyze(turn)
+    }
+
+    /// Comes before each game, so that none depends on another.
+    fn forget(&mut self) {}
+
+    /// The move of [`Player::think`], which may cost less alone.
     fn choose(&mut self, turn: &mut Turn<G>) -> Result<G::Move> {
-        Ok(self.analyze(turn)?.best)
+        Ok(self.think(turn)?.best)
     }
 
     /// The moves that it picks among, each as likely.
@@ -45,6 +53,16 @@ pub(crate) struct Thoughts<M> {
     pub nodes: u64,
     /// In move order.
     pub moves: Vec<(M, Opinion)>,
+    /// Of a search: the plies that it reached, and the moves that it expects, from `best` on.
+    pub depth: Option<u32>,
+    pub line: Vec<M>,
+}
+
+impl<M> Thoughts<M> {
+    /// Those of a player that expects no one line.
+    pub(crate) fn new(best: M, nodes: u64, moves: Vec<(M, Opinion)>) -> Self {
+        Self { best, nodes, moves, depth: None, line: Vec::new() }
+    }
 }
 
 /// What a player makes of a move, for the side that plays it.
@@ -78,4 +96,10 @@ pub(crate) enum Budget {
 
 impl Budget {
     pub(crate) const DEEPEST: u32 = 100;
+
+    /// What each of so many threads may spend.
+    #[inline]
+    pub(super) fn shared(self, threads: usize) -> Self {
+        if let Self::Nodes(nodes) = self { Self::Nodes(nodes / threads as u64) } else { self }
+    }
 }

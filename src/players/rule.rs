@@ -18,11 +18,7 @@ pub(crate) struct ByHeuristic<G: Game>(pub Heuristic<G>);
 impl<G: Game> Player<G> for ByHeuristic<G> {
     fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
         let offered = self.candidates(turn)?;
-        Ok(Thoughts {
-            best: turn.random.pick(&offered),
-            nodes: 0,
-            moves: even_odds(&offered, turn),
-        })
+        Ok(Thoughts::new(turn.random.pick(&offered), 0, even_odds(&offered, turn)))
     }
 
     fn candidates(&mut self, turn: &mut Turn<G>) -> Result<Vec<G::Move>> {
@@ -53,7 +49,7 @@ pub(crate) struct ByFunction<F>(pub F);
 impl<G: Game, F: FnMut(&History<G>, &Job) -> Result<G::Move> + Send> Player<G> for ByFunction<F> {
     fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
         let best = self.0(turn.history, turn.job)?;
-        Ok(Thoughts { best, nodes: 0, moves: even_odds(&[best], turn) })
+        Ok(Thoughts::new(best, 0, even_odds(&[best], turn)))
     }
 
     fn choose(&mut self, turn: &mut Turn<G>) -> Result<G::Move> {

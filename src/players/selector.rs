@@ -46,6 +46,6 @@ impl<G: Game, E: Evaluator<G>> Player<G> for Selector<G, E> {
         turn.job.check_stop()?;
         let moves =
             legal.iter().zip(&scores).map(|(&m, &score)| (m, Opinion::Score(score))).collect();
-        Ok(Thoughts { best: legal[highest(&scores)], nodes, moves })
+        Ok(Thoughts::new(legal[highest(&scores)], nodes, moves))
     }
 }

@@ -114,6 +114,68 @@ fn a_search_does_not_depend_on_the_one_before() {
     }
 }
 
+/// The moves and the depths of a searcher's game against itself.
+fn game_of(search: &mut impl Player<Connect4>) -> Vec<(u8, Option<u32>)> {
+    let (game, job) = (&Connect4::standard(), &Job::default());
+    let (mut history, mut turns) = (History::new(game.start()), Vec::new());
+    while history.outcome(game).is_none() {
+        let random = &mut Random::new(0, Purpose::Move, 0);
+        let thoughts = search.think(&mut Turn { game, history: &history, random, job }).unwrap();
+        turns.push((thoughts.best, thoughts.depth));
+        history.play(game, thoughts.best);
+    }
+    turns
+}
+
+#[test]
+fn a_kept_table_changes_a_game_but_not_the_next_nor_an_analysis() {
+    let searcher = |keeps| Search::new(noise, Budget::Nodes(3000)).keeping_table(keeps);
+    let (mut used, game) = (searcher(true), Connect4::standard());
+    let first = game_of(&mut used);
+    assert_ne!(first, game_of(&mut searcher(false)));
+    assert_eq!(first, game_of(&mut used));
+    for plies in 0..6 {
+        let history = History::of(
+            &game,
+            game.start(),
+            &Vec::from_iter(first[..plies].iter().map(|turn| turn.0)),
+        );
+        assert_eq!(
+            analyze(&mut used, &game, &history).moves,
+            analyze(&mut searcher(false), &game, &history).moves
+        );
+    }
+}
+
+#[test]
+fn the_expected_line_leads_to_the_position_that_was_scored() {
+    for history in openings(&Checkers, 30, 20) {
+        let thoughts = analyze(&mut Search::new(noise, Budget::Depth(5)), &Checkers, &history);
+        let score =
+            thoughts.moves.iter().find(|it| it.0 == thoughts.best).unwrap().1.score().unwrap();
+        let mut end = history.position();
+        for played in &thoughts.line {
+            assert!(legal_moves(&Checkers, end).contains(played));
+            end = Checkers.after(end, *played);
+        }
+        assert!(
+            thoughts.line[0] == thoughts.best
+                && thoughts.line.len() >= 5
+                && thoughts.depth == Some(5)
+        );
+        assert_eq!(score, Checkers.turn(history.position()).worth(noise(end), !Checkers.turn(end)));
+    }
+}
+
+#[test]
+fn threads_share_a_budget_of_nodes_and_prove_the_same_win() {
+    let game = Connect4::standard();
+    let history = History::new(game.read_position("4455").unwrap());
+    let mut search = Search::new(noise, Budget::Nodes(30_000)).with_helpers([noise; 2].into_iter());
+    let thoughts = analyze(&mut search, &game, &history);
+    assert!([2, 5].contains(&thoughts.best) && thoughts.nodes <= 30_000);
+}
+
 #[test]
 fn two_lone_kings_are_searched_and_played_to_an_end() {
     let mut history = History::new(Checkers.read_position("B:WK32:BK1").unwrap());

@@ -12,4 +12,4 @@ pub(crate) use comparison::{conclude, folder_name};
 pub(crate) use standings::{Entry, Standing, Standings};
 pub use summary::Run;
 pub(crate) use tournament::Tournament;
-pub(crate) use training::{Spectator, Training};
+pub(crate) use training::Training;

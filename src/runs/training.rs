@@ -1,19 +1,21 @@
 //! A run in progress: play a stretch of games, record them, measure, checkpoint, report.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::points::{has_stalled, next_point};
-use crate::draw::run_chart;
+use crate::draw::{Results, run_chart};
 use crate::error::{Error, ErrorKind, Result, caught};
 use crate::job::Job;
 use crate::judge::{Point, Skill, Validation};
 use crate::learn::{Learner, Length, Recipe, Record};
-use crate::model::Model;
 use crate::phrases::{counted, grouped};
+use crate::platform::Instant;
 use crate::players::Pupil;
-use crate::store::{CheckedLog, Events, GameLog, Milestone, RunFolder, Standing};
+use crate::store::{
+    CheckedLog, Events, GameLog, Milestone, Moments, RunFolder, Standing, StatusFile,
+};
 
 /// A stretch grows until it takes this long, or has this many games.
 const SHORTEST_STRETCH: Duration = Duration::from_millis(10);
@@ -27,9 +29,6 @@ const FEWEST_GAMES_TO_STALL: u64 = 1000;
 /// Of a user's name under the chart's title.
 const LONGEST_NAME: usize = 30;
 
-/// Hears of each new point of the curve, with the model at that moment.
-pub(crate) type Spectator<'a> = &'a mut dyn FnMut(Milestone, &Model);
-
 pub(crate) struct Training<'a> {
     pub standing: Standing,
     folder: &'a RunFolder,
@@ -38,6 +37,8 @@ pub(crate) struct Training<'a> {
     learner: Box<dyn Learner>,
     log: GameLog,
     events: Events,
+    moments: Moments,
+    status: &'a StatusFile,
     next_checkpoint: Instant,
     has_warned: bool,
     /// Whether the user's game, opponent or evaluator has failed, which leaves the run itself sound.
@@ -52,10 +53,17 @@ impl<'a> Training<'a> {
         learner: Box<dyn Learner>,
         mut standing: Standing,
         log: CheckedLog,
+        status: &'a StatusFile,
         job: &'a Job,
     ) -> Result<Self> {
         let log = log.open(recipe.yours.opponent.as_ref().map_or("", |opponent| &opponent.name))?;
         let events = Events::create(&folder.path, &standing.curve)?;
+        let mut moments = Moments::of(&folder.path);
+        moments.go_back_to(standing.games);
+        status.update(|status| {
+            status.curve = standing.curve.iter().map(Milestone::from).collect();
+            (status.preparing, status.by_seat) = (None, recipe.is_pure_self_play());
+        });
 
         standing.recipe = recipe.in_folder().to_string();
         let (next_checkpoint, has_warned) = (Instant::now(), false);
@@ -67,6 +75,8 @@ impl<'a> Training<'a> {
             learner,
             log,
             events,
+            moments,
+            status,
             next_checkpoint,
             has_warned,
             has_lost_a_guest: false,
@@ -76,8 +86,8 @@ impl<'a> Training<'a> {
     }
 
     /// Plays until the end, a stop, or a failure of the user's code, and in each case saves the model and the chart.
-    pub(crate) fn run(&mut self, validation: Validation, spectator: Spectator) -> Result<()> {
-        let ended = self.play_to_the_end(&validation, spectator);
+    pub(crate) fn run(&mut self, validation: Validation) -> Result<()> {
+        let ended = self.play_to_the_end(&validation);
         let has_failed = ended.as_ref().is_err_and(|error| error.kind() != ErrorKind::Interrupted);
         if has_failed && !self.has_lost_a_guest {
             return ended;
@@ -100,7 +110,7 @@ impl<'a> Training<'a> {
         })
     }
 
-    fn play_to_the_end(&mut self, validation: &Validation, spectator: Spectator) -> Result<()> {
+    fn play_to_the_end(&mut self, validation: &Validation) -> Result<()> {
         let (started, before) = (Instant::now(), self.standing.seconds);
         let left =
             self.recipe.time.map(|time| time.saturating_sub(Duration::from_secs_f64(before)));
@@ -111,7 +121,7 @@ impl<'a> Training<'a> {
             // A point that is given up halfway is still due when the run is resumed.
             let is_finished = self.share_of(self.recipe.length()) >= 1.0;
             if self.is_point_due(is_finished) {
-                self.add_point(validation, spectator)?;
+                self.add_point(validation)?;
             }
             if is_finished {
                 return Ok(());
@@ -127,8 +137,10 @@ impl<'a> Training<'a> {
                 stretch *= 2;
             }
             self.standing.seconds = before + started.elapsed().as_secs_f64();
+            self.status
+                .update(|status| status.reached = (self.standing.games, self.standing.seconds));
             self.job.check_stop()?;
-            self.job.report(Some(self.share_of(self.recipe.length()).min(1.0)), || self.status());
+            self.job.report(Some(self.share_of(self.recipe.length()).min(1.0)), || self.summary());
         }
     }
 
@@ -146,6 +158,7 @@ impl<'a> Training<'a> {
         let failure = caught(|| self.learner.play(played..end, clock, job, records)).err();
         let end = played + records.len() as u64;
         if !self.learner.is_finite() {
+            self.status.update(|status| status.has_diverged = true);
             return Err(Error::new(format!(
                 "the weights stopped being finite by game {}, most likely because `learning_rate` ({}) or `momentum` ({}) \
                  is too high; start a new run with lower ones. The last good checkpoint is kept in {}",
@@ -192,13 +205,14 @@ impl<'a> Training<'a> {
         Point { games, seconds, results, distinct_openings, skill }
     }
 
-    fn add_point(&mut self, validation: &Validation, spectator: Spectator) -> Result<()> {
+    fn add_point(&mut self, validation: &Validation) -> Result<()> {
         let pupil = self.learner.pupil();
         let skill = validation(&pupil, self.job);
         self.has_lost_a_guest = skill.is_err();
         let point = self.point(skill?);
         self.events.add(&point)?;
-        pupil.model().into_iter().for_each(|model| spectator((&point).into(), model));
+        pupil.model().map_or(Ok(()), |model| self.moments.add(point.games, model))?;
+        self.status.update(|status| status.curve.push((&point).into()));
         self.standing.curve.push(point);
         self.standing.results = [0; 3];
         if !self.has_warned
@@ -225,6 +239,9 @@ impl<'a> Training<'a> {
                 self.folder.save_model(model)?;
             }
         }
+        let now = (self.standing.games, self.standing.seconds);
+        self.status.update(|status| (status.reached, status.saved) = (now, now));
+        self.status.write();
         self.next_checkpoint = Instant::now() + SHORTEST_CHECKPOINT_GAP.max(100 * began.elapsed());
         Ok(())
     }
@@ -248,7 +265,12 @@ impl<'a> Training<'a> {
         );
         let Recipe { game, exploration, self_play, yours, .. } = self.recipe;
         let plays_plainly = *exploration == 0.0 && (*self_play == 0.0 || yours.opponent.is_some());
-        let chart = run_chart(&format!("Learning {game}"), &subtitle, &curve, plays_plainly);
+        let results = match (self.recipe.is_pure_self_play(), plays_plainly) {
+            (true, _) => Results::OfTheSeats,
+            (_, true) => Results::OfThePlayer,
+            _ => Results::WithRandomMoves,
+        };
+        let chart = run_chart(&format!("Learning {game}"), &subtitle, &curve, results);
         self.folder.save_curve(&curve, &chart)
     }
 
@@ -269,7 +291,7 @@ impl<'a> Training<'a> {
         learner + &against.unwrap_or_default()
     }
 
-    fn status(&self) -> String {
+    fn summary(&self) -> String {
         let Standing { games, seconds, curve, .. } = &self.standing;
         let left = seconds * (1.0 / self.share_of(self.recipe.length()) - 1.0).max(0.0);
         let left = humantime::format_duration(Duration::from_secs(left.ceil() as u64));

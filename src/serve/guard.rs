@@ -12,7 +12,7 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::reply::Refusal;
+use crate::api::Refusal;
 use crate::error::quote;
 
 const ON_EVERY_ANSWER: [(HeaderName, &str); 4] = [

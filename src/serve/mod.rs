@@ -1,20 +1,12 @@
-//! The web page's server: a thin layer of JSON routes over the arena, and the page's own files.
+//! The web page's server: HTTP in front of the `api` room, and the page's own files.
 //!
-//! One thread moves the bytes. Each answer is worked out on a thread of its own, and no game is kept
-//! between requests, so only trainings outlive the tab that began them.
+//! One thread moves the bytes. Each answer is worked out on a thread of its own, and so is each training.
 
 mod app;
 mod connections;
 mod guard;
-pub(crate) mod limits;
+mod limits;
 mod page;
-mod player;
-mod positions;
-mod records;
-mod reply;
-mod runs;
-mod snapshots;
-mod training_request;
 mod trainings;
 
 use std::io::{self, ErrorKind};
@@ -23,14 +15,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use axum::routing::{get, post};
 use axum::{Router, middleware};
 
+use crate::api::{Api, Settings};
 use crate::error::{Error, Result, quote};
 use app::App;
 pub(crate) use guard::AllowedHost;
 use guard::Guard;
-pub(crate) use trainings::Settings;
+use trainings::Trainings;
 
 const STOP_CHECK_GAP: Duration = Duration::from_millis(50);
 
@@ -81,15 +73,21 @@ impl Server {
     }
 
     /// Serves until `stop` is set or the system ends the process. Then it saves the trainings in
-    /// progress, and gives their folders.
-    pub(crate) fn run(self, settings: Settings, stop: &AtomicBool) -> Result<Vec<String>> {
+    /// progress, and gives their folders. `threads` are each training's.
+    pub(crate) fn run(
+        self,
+        settings: Settings,
+        threads: Option<usize>,
+        stop: &AtomicBool,
+    ) -> Result<Vec<String>> {
         let guard = Guard {
             is_public: self.is_public(),
             host: self.host,
             allowed: self.allowed,
             request_time: limits::REQUEST_TIME.saturating_add(settings.solver_time),
         };
-        let app = Arc::new(App::new(settings));
+        let runs = settings.runs.clone();
+        let app = Arc::new(App::new(Arc::new(Api::new(settings)), Trainings::new(threads)));
         let routes = routes(app.clone(), guard);
         let serve = async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
@@ -105,31 +103,15 @@ impl Server {
         let served = runtime.and_then(|runtime| runtime.block_on(serve));
         let saved = app.trainings.stop_all();
         served.map_err(|cause| Error::new(format!("the server failed: {cause}")))?;
-        Ok(saved.iter().map(|name| app.settings.runs.join(name).display().to_string()).collect())
+        Ok(saved.iter().map(|name| runs.join(name).display().to_string()).collect())
     }
 }
 
 fn routes(app: Arc<App>, guard: Guard) -> Router {
-    let api = Router::new()
-        .route("/status", get(app::status))
-        .route("/games/{game}", get(positions::game))
-        .route("/board", post(positions::board))
-        .route("/arrange", post(positions::arrange))
-        .route("/move", post(positions::choose))
-        .route("/analyze", post(positions::analyze))
-        .route("/solve", post(positions::solve))
-        .route("/records", post(records::read))
-        .route("/replay", post(records::replay))
-        .route("/review", post(records::review))
-        .route("/runs", get(runs::list).post(runs::start))
-        .route("/runs/{name}", get(runs::show))
-        .route("/runs/{name}/stop", post(runs::stop))
-        .route("/runs/{name}/resume", post(runs::resume))
-        .route("/runs/{name}/files/{file}", get(runs::download));
     page::routes()
-        .nest("/api/v1", api.with_state(app))
-        .fallback(reply::no_route)
-        .method_not_allowed_fallback(reply::no_route)
+        .fallback(app::answer)
+        .method_not_allowed_fallback(app::answer)
+        .with_state(app)
         .layer(middleware::from_fn_with_state(Arc::new(guard), guard::check))
 }
 

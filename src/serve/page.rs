@@ -10,7 +10,7 @@ macro_rules! files {
     };
 }
 
-pub(super) fn routes() -> Router {
+pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let files = files! {
         "text/html; charset=utf-8": "index.html",
         "image/svg+xml": "icon.svg",
@@ -18,12 +18,13 @@ pub(super) fn routes() -> Router {
             "css/base.css" "css/board.css" "css/chart.css" "css/controls.css" "css/views.css",
         "text/javascript; charset=utf-8":
             "js/address.js" "js/api.js" "js/board.js" "js/chart.js" "js/controls.js" "js/curves.js"
-            "js/dom.js" "js/main.js" "js/move-buttons.js" "js/notice.js" "js/overlay.js"
-            "js/pickers.js" "js/preferences.js" "js/stepper.js"
-            "js/text/en.js" "js/text/index.js" "js/text/zh.js"
-            "js/views/editor.js" "js/views/grade.js" "js/views/learn.js" "js/views/order.js"
-            "js/views/play.js" "js/views/review.js" "js/views/rewind.js" "js/views/runs.js"
-            "js/views/think.js",
+            "js/dom.js" "js/files.js" "js/follow.js" "js/main.js" "js/memory.js" "js/move-buttons.js"
+            "js/move-list.js" "js/notice.js" "js/overlay.js" "js/pickers.js" "js/refusal.js"
+            "js/stepper.js" "js/transport.js"
+            "js/text/en.js" "js/text/index.js" "js/text/zh.js" "js/text/zh-engine.js"
+            "js/views/editor.js" "js/views/grade.js" "js/views/learn.js" "js/views/match.js"
+            "js/views/order.js" "js/views/play.js" "js/views/replay.js" "js/views/review.js"
+            "js/views/rewind.js" "js/views/runs.js" "js/views/think.js",
     };
     files.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
         let answer = get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });

@@ -4,6 +4,6 @@ mod connect4;
 mod general;
 mod solver;
 
-pub(crate) use connect4::Connect4Solver;
+pub(crate) use connect4::{Connect4Solver, tabulate_openings};
 pub(crate) use general::GeneralSolver;
 pub(crate) use solver::Solver;

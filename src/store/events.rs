@@ -1,14 +1,13 @@
 //! TensorBoard's event file: protocol-buffer messages in checksummed frames.
 
-use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use prost::Message;
 
 use crate::error::{Error, Result};
 use crate::judge::Point;
+use crate::platform::{File, names_in, remove_file, since_1970};
 
 const PREFIX: &str = "events.out.tfevents.";
 const SUFFIX: &str = ".afterstate";
@@ -60,14 +59,13 @@ impl Events {
     /// Replaces our earlier files with one that starts from `curve`, so that no step is there twice.
     /// A TensorBoard that is running reads it only if its name is new and sorts last.
     pub(crate) fn create(folder: &Path, curve: &[Point]) -> Result<Self> {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
+        for name in names_in(folder) {
             if name.starts_with(PREFIX) && name.ends_with(SUFFIX) {
                 // Windows keeps a file that TensorBoard has open; the new one overrides it.
-                let _ = fs::remove_file(entry.path());
+                let _ = remove_file(&folder.join(name));
             }
         }
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let now = since_1970();
         let name = format!("{PREFIX}{:010}.{:06}{SUFFIX}", now.as_secs(), now.subsec_micros());
         let path = folder.join(name);
         let file = File::create(&path).map_err(|cause| Error::io("write", &path, cause))?;

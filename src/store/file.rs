@@ -1,6 +1,6 @@
 //! Writing one file safely.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,6 +8,7 @@ use tempfile::NamedTempFile;
 
 use crate::draw::Drawing;
 use crate::error::{Error, Result, refuse};
+use crate::platform::{File, rename};
 
 /// Replaces a file so that a crash leaves the old one or the new one, never a part.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -22,6 +23,9 @@ pub(super) fn replace_with(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<()> {
+    #[cfg(target_family = "wasm")]
+    let write = || replace_at_once(path, fill);
+    #[cfg(not(target_family = "wasm"))]
     let write = || {
         let mut partial = partial(path)?;
         fill(partial.as_file_mut()).and_then(|()| partial.as_file().sync_data())?;
@@ -32,10 +36,20 @@ pub(super) fn replace_with(
     write().map_err(|cause| Error::io("write", path, cause))
 }
 
+/// The same without waiting for the disk, for a file that a power cut may spoil at no loss.
+pub(super) fn replace_at_once(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let partial = path.with_file_name(partial_name(path));
+    File::create(&partial).and_then(|mut file| fill(&mut file))?;
+    rename(&partial, path)
+}
+
 /// A new name outlasts a power cut only once its folder is synced. Windows and some mounts cannot do that.
 pub(super) fn sync_name(path: &Path) {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
 }
 
 /// Saves a picture as SVG or PNG, by the path's ending.
@@ -64,7 +78,13 @@ fn is_special(path: &Path) -> bool {
 
 /// A file beside `path` that is removed when dropped. Its name is fixed, so that kills leave one at most.
 fn partial(path: &Path) -> io::Result<NamedTempFile> {
-    let name = format!(".{}.partial", path.file_name().unwrap_or_default().display());
-    let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().prefix(&name).rand_bytes(0).make_in(folder, |path| File::create(path))
+    let (name, folder) = (partial_name(path), path.parent().unwrap_or(path));
+    tempfile::Builder::new()
+        .prefix(&name)
+        .rand_bytes(0)
+        .make_in(folder, |path| fs::File::create(path))
+}
+
+fn partial_name(path: &Path) -> String {
+    format!(".{}.partial", path.file_name().unwrap_or_default().display())
 }

@@ -1,6 +1,6 @@
 //! A run folder, held by one process at a time.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::TryLockError;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -14,8 +14,9 @@ use crate::judge::Point;
 use crate::learn::{Learner, Recipe, Source};
 use crate::model::Model;
 use crate::notation::read_bytes;
+use crate::platform::{self, File, exists, is_folder};
 
-const MODEL: &str = "model.safetensors";
+pub(crate) const MODEL: &str = "model.safetensors";
 const CHECKPOINT: &str = "checkpoint.safetensors";
 const LARGEST_MODEL: u64 = 64 << 20;
 const LARGEST_CHECKPOINT: u64 = 1 << 30;
@@ -37,13 +38,13 @@ impl Drop for FolderLock {
 
 /// Makes `NAME-001`, or the first number after it that is free, inside `parent`.
 pub(crate) fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf> {
-    fs::create_dir_all(parent).map_err(|cause| Error::io("create", parent, cause))?;
+    platform::create_dir_all(parent).map_err(|cause| Error::io("create", parent, cause))?;
     let name: String =
         name.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
     let mut number = 1;
     loop {
         let path = parent.join(format!("{name}-{number:03}"));
-        match fs::create_dir(&path) {
+        match platform::create_dir(&path) {
             Err(taken) if taken.kind() == ErrorKind::AlreadyExists => number += 1,
             Err(cause) => return Err(Error::io("create", &path, cause)),
             Ok(()) => return Ok(path),
@@ -56,15 +57,10 @@ pub(crate) fn claim_folder(path: &Path) -> Result<FolderLock> {
     if path.as_os_str().is_empty() {
         refuse!("the folder's name is empty; give one, such as runs/first");
     }
-    fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
+    platform::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
     sync_name(path);
     let failed = |cause| Error::io("write in", path, cause);
-    let lock = File::options()
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path.join(".lock"))
-        .map_err(failed)?;
+    let lock = platform::open_to_change(&path.join(".lock"), true).map_err(failed)?;
     match lock.try_lock() {
         Ok(()) => Ok(FolderLock(lock)),
         Err(TryLockError::Error(cause)) if has_no_locks(&cause) => Ok(FolderLock(lock)),
@@ -90,7 +86,7 @@ impl RunFolder {
     pub(crate) const SUMMARY: &str = "summary.json";
 
     pub(crate) fn holds_run(path: &Path) -> bool {
-        path.join(Self::RECIPE).exists()
+        exists(&path.join(Self::RECIPE))
     }
 
     /// Begins a run. From here on it can be resumed.
@@ -99,7 +95,7 @@ impl RunFolder {
         let curves = ["curve.csv", "curve.svg", "curve.png"];
         let ours = [&[Self::RECIPE, Self::SUMMARY, MODEL, CHECKPOINT, GameLog::NAME], &curves[..]]
             .concat();
-        if let Some(name) = ours.iter().find(|name| path.join(name).exists()) {
+        if let Some(name) = ours.iter().find(|name| exists(&path.join(name))) {
             refuse!(
                 "{} already holds a run ({name} is there); choose another folder, or go on with `train --resume`",
                 path.display()
@@ -107,7 +103,7 @@ impl RunFolder {
         }
         for (name, kept) in recipe.yours.clone().models() {
             let (bytes, copy) = (kept.model.to_bytes(), path.join(name));
-            if copy.exists()
+            if exists(&copy)
                 && Model::load(&copy).map(|found| found.to_bytes()).as_ref() != Ok(&bytes)
             {
                 refuse!("{} is in the way of the run's own; choose another folder", copy.display());
@@ -140,8 +136,8 @@ impl RunFolder {
     /// Removes the summary, which marks a run as finished.
     pub(crate) fn reopen(&self) -> Result<()> {
         let path = self.path.join(Self::SUMMARY);
-        if path.exists() {
-            fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))
+        if exists(&path) {
+            platform::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))
         } else {
             Ok(())
         }
@@ -162,7 +158,7 @@ impl RunFolder {
     /// `None` if the run was stopped before its first checkpoint.
     pub(crate) fn checkpoint(&self) -> Result<Option<Checkpoint>> {
         let path = self.path.join(CHECKPOINT);
-        match (path.exists(), self.path.join(MODEL).exists()) {
+        match (exists(&path), exists(&self.path.join(MODEL))) {
             (true, _) => Checkpoint::from_bytes(&read_bytes(&path, LARGEST_CHECKPOINT)?)
                 .map(Some)
                 .map_err(|e| e.at(path.display())),
@@ -189,13 +185,13 @@ impl Model {
     /// Reads a `.safetensors` file, or the model of a run folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        if path.is_dir() && !path.join(MODEL).exists() {
+        if is_folder(path) && !exists(&path.join(MODEL)) {
             RunFolder::require_run(path)?;
             let source = Source::open(&path.join(RunFolder::RECIPE).to_string_lossy());
             source.map_or(Ok(()), |source| source.require_network(path))?;
             refuse!("{} has no {MODEL} yet; finish the run with `train --resume`", path.display());
         }
-        let path = if path.is_dir() { path.join(MODEL) } else { path.into() };
+        let path = if is_folder(path) { path.join(MODEL) } else { path.into() };
         Self::from_bytes(&read_bytes(&path, LARGEST_MODEL)?)
             .map_err(|error| error.at(path.display()))
     }

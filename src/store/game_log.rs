@@ -1,6 +1,5 @@
 //! `games.csv`: a row for every game, written as the run goes.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +9,7 @@ use crate::error::{Error, Result, refuse};
 use crate::game::Side;
 use crate::job::Job;
 use crate::learn::{Record, Rival};
+use crate::platform::{File, open_to_change};
 
 /// The length and the CRC-32C of a log's beginning.
 type Mark = (u64, u32);
@@ -45,8 +45,7 @@ impl CheckedLog {
             })?;
         }
         let failed = |cause| Error::io("write", &path, cause);
-        let mut file =
-            File::options().write(true).create(true).truncate(false).open(&path).map_err(failed)?;
+        let mut file = open_to_change(&path, true).map_err(failed)?;
         file.set_len(mark.0).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
         let mut log =
             GameLog { path, file, mark, rows: Vec::new(), given: format!(",{},", field(opponent)) };
@@ -72,7 +71,7 @@ impl GameLog {
                 path.display()
             )
         };
-        let file = match File::options().read(true).write(true).open(&path) {
+        let file = match open_to_change(&path, false) {
             _ if mark.0 == 0 => return afresh(path),
             Err(cause) if cause.kind() == ErrorKind::NotFound => return unusable("is missing"),
             opened => opened.map_err(|cause| Error::io("write", &path, cause))?,

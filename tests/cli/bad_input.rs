@@ -126,7 +126,7 @@ fn vector_instructions_must_be_known_by_name() {
     let with = |name| {
         Output::from(sandbox.command("solve start").env("AFTERSTATE_SIMD", name).output().unwrap())
     };
-    with("sse").ended(1, "AFTERSTATE_SIMD is `sse`; set it to one of plain, avx2, avx512");
+    with("sse").ended(1, "AFTERSTATE_SIMD is `sse`; set it to one of plain, neon, avx2, avx512");
     for name in ["", "Plain", "AVX-512 "] {
         with(name).succeeded();
     }

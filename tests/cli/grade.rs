@@ -67,7 +67,7 @@ fn a_losing_line_beats_the_player_and_the_worst_mistakes_are_real() {
 #[test]
 fn a_larger_game_is_sampled() {
     let sandbox = Sandbox::new();
-    let sampled = sandbox.object("grade hard --game connect4:5x5");
+    let sampled = sandbox.object("grade hard --game connect4:5x5 --hunt 0");
     let share = number(&sampled["mistakes"]) / number(&sampled["positions"]);
     assert!(number(&sampled["interval"][0]) < share && share < number(&sampled["interval"][1]));
     assert_eq!(sampled["unbeatable"], Value::Null);

@@ -8,6 +8,7 @@ mod compare;
 mod completions;
 mod fixtures;
 mod grade;
+mod hunt;
 mod library;
 mod matches;
 mod play;

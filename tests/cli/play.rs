@@ -71,3 +71,29 @@ fn the_seed_decides_the_toss() {
     assert_eq!(tossed, sides());
     assert!(["X", "O"].iter().all(|side| tossed.as_array().unwrap().contains(&json!(side))));
 }
+
+#[test]
+fn a_saved_game_goes_on_where_it_stood() {
+    for (game, first, second) in [("connect4", "4", "1"), ("checkers", "9-13", "5-9")] {
+        let sandbox = Sandbox::new();
+        let positions = |line: &str, typed: &str| {
+            let events = sandbox.feed(&format!("{line} --json"), typed).succeeded().objects();
+            assert_eq!(events[0]["opponent"], "trained@depth=2");
+            Vec::from_iter(events.iter().filter_map(|event| event.get("position").cloned()))
+        };
+        let play = format!("play trained@depth=2 --game {game} --first you");
+        let whole = positions(&play, &format!("{first}\n{second}"));
+        assert_eq!(positions(&play, &format!("{first}\nsave my game")), whole[..3]);
+        assert_eq!(positions("play --resume 'my game'", second), whole[2..]);
+        assert_eq!(sandbox.object("review 'my game'")["final"], whole[4]);
+        sandbox.run(&format!("{play} --save 'my game'")).ended(1, "exists already");
+    }
+}
+
+#[test]
+fn a_saved_game_starts_no_program() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.pdn", "[Black \"you\"]\n[White \"exec:bot\"]\n1. 11-15 *");
+    sandbox.run("play --resume game.pdn").ended(1, "no file starts a program");
+    assert!(sandbox.run("play hard --resume game.pdn").succeeded().out.contains("You are Black"));
+}

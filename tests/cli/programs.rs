@@ -160,10 +160,12 @@ fn an_engine_answers_each_command_of_the_protocol() {
         "go movetime 600000\nstop",
         "go p1time 1 p2time 20000 p1inc 0 p2inc 0",
     ] {
-        assert_eq!(
-            converse(&format!("position startpos moves 1 2 1 2 1\n{go}\n")),
-            ["bestmove 1"],
-            "{go}"
+        let said = converse(&format!("position startpos moves 1 2 1 2 1\n{go}\n"));
+        let (answer, infos) = said.split_last().unwrap();
+        assert_eq!(answer, "bestmove 1", "{go}");
+        assert!(
+            infos.iter().all(|info| info.starts_with("info depth ") && info.contains(" pv 1")),
+            "{infos:?}"
         );
     }
     let refused = converse("position startpos moves 4 9\ngo depth 1\nfly\nisready\n");

@@ -9,7 +9,10 @@ use crate::sandbox::{Sandbox, number};
 
 fn files(sandbox: &Sandbox, folder: &str) -> BTreeMap<String, Vec<u8>> {
     let entries = fs::read_dir(sandbox.path(folder)).unwrap().map(Result::unwrap);
-    entries.map(|e| (e.file_name().into_string().unwrap(), fs::read(e.path()).unwrap())).collect()
+    entries
+        .filter(|e| e.path().is_file())
+        .map(|e| (e.file_name().into_string().unwrap(), fs::read(e.path()).unwrap()))
+        .collect()
 }
 
 #[track_caller]

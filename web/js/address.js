@@ -10,22 +10,14 @@ export function addressOf(view, query = {}) {
   return given.length ? `#/${view}?${text}` : `#/${view}`;
 }
 
+/** A query is an order, such as to begin a game. It is given once, and not again on a reload or Back. */
 export function readAddress() {
   const [, view = "", query = ""] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
-  return { view, query: new URLSearchParams(query) };
+  return { view, query: new URLSearchParams(history.state ? "" : query) };
 }
 
 /**
  * Makes the address say what is shown, without showing it anew.
  * @param {Parameters<typeof addressOf>} where
  */
-export const keepAddress = (...where) => history.replaceState(null, "", addressOf(...where));
-
-/**
- * @param {URLSearchParams} query
- * @returns {Player | undefined}
- */
-export function playerIn(query) {
-  const [name, run, level] = ["name", "run", "level"].map((key) => query.get(key) ?? undefined);
-  if (name || run) return { name, run, level: Number(level) || undefined };
-}
+export const keepAddress = (...where) => history.replaceState({}, "", addressOf(...where));

@@ -1,45 +1,24 @@
-// The server's routes. All the rules of the games are behind these.
+// The routes. All the rules of the games are behind these.
 
-/** A request that failed. `kind` is the server's word for why, or `offline`. */
-export class Refusal extends Error {
-  /**
-   * @param {string} kind
-   * @param {string} message
-   */
-  constructor(kind, message = "") {
-    super(message);
-    this.kind = kind;
-  }
-}
+import { Refusal } from "./refusal.js";
+import { send } from "./transport.js";
 
 /**
- * @param {string} path
+ * @param {string[]} path
  * @param {AbortSignal} signal
  * @param {object} [data] JSON, or a file
+ * @param {"json" | "blob"} form of the answer
  */
-async function call(path, signal, data) {
+async function call(path, signal, data, form = "json") {
   const body = data instanceof Blob ? data : data && JSON.stringify(data);
-  try {
-    const response = await fetch(`api/v1/${path}`, { method: data ? "POST" : "GET", body, signal });
-    const answer = await response.json();
-    signal.throwIfAborted();
-    if (!response.ok) throw new Refusal(answer.kind, answer.error);
-    return answer;
-  } catch (error) {
-    // A proxy that cannot reach the server answers with a page of its own, which is no JSON.
-    const isOffline = error instanceof TypeError || error instanceof SyntaxError;
-    throw isOffline ? new Refusal("offline") : error;
-  }
+  const response = await send(data ? "POST" : "GET", path, body, signal);
+  // A proxy that cannot reach the server answers with a page of its own, which is no JSON.
+  const answer = await response[response.ok ? form : "json"]().catch(() => null);
+  signal.throwIfAborted();
+  if (!answer) throw new Refusal("offline");
+  if (!response.ok) throw new Refusal(answer.kind, answer.error);
+  return answer;
 }
-
-/** @param {string} name */
-const runPath = (name) => `runs/${encodeURIComponent(name)}`;
-
-/**
- * @param {string} name
- * @param {string} file
- */
-export const fileAddress = (name, file) => `api/v1/${runPath(name)}/files/${file}`;
 
 /** The routes, until `signal` is aborted. A call that is cut short never returns an answer. */
 export class Api {
@@ -49,33 +28,41 @@ export class Api {
   }
 
   /** @type {() => Promise<{game: string, file_bytes: number}>} */
-  status = () => call("status", this.signal);
+  status = () => call(["status"], this.signal);
   /** @type {(game: string) => Promise<GameFacts>} */
-  game = (game) => call(`games/${encodeURIComponent(game)}`, this.signal);
+  game = (game) => call(["games", game], this.signal);
   /** @type {(question: Question) => Promise<Board>} */
-  board = (question) => call("board", this.signal, question);
-  /** @type {(game: string, pieces: (Piece | null)[], turn: number) => Promise<Board>} */
-  arrange = (game, pieces, turn) => call("arrange", this.signal, { game, pieces, turn });
+  board = (question) => call(["board"], this.signal, question);
+  /** @type {(game: string, pieces: (Piece | null)[], turn?: number) => Promise<Board>} */
+  arrange = (game, pieces, turn) => call(["arrange"], this.signal, { game, pieces, turn });
   /** @type {(question: Question) => Promise<{move: string, board: Board}>} */
-  move = (question) => call("move", this.signal, question);
+  move = (question) => call(["move"], this.signal, question);
   /** @type {(question: Question) => Promise<Analysis>} */
-  analyze = (question) => call("analyze", this.signal, question);
+  analyze = (question) => call(["analyze"], this.signal, question);
   /** @type {(question: Question) => Promise<Truth>} */
-  solve = (question) => call("solve", this.signal, question);
+  solve = (question) => call(["solve"], this.signal, question);
   /** @type {(file: Blob) => Promise<{game: string, records: GameRecord[]}>} */
-  records = (file) => call("records", this.signal, file);
+  records = (file) => call(["records"], this.signal, file);
   /** @type {(question: Question) => Promise<Board[]>} */
-  replay = async (question) => (await call("replay", this.signal, question)).boards;
-  /** @type {(question: Question) => Promise<Note[]>} */
-  review = async (question) => (await call("review", this.signal, question)).notes;
+  replay = async (question) => (await call(["replay"], this.signal, question)).boards;
+  /** @type {(question: Question) => Promise<{notes: Note[], pdn: string | null}>} */
+  review = (question) => call(["review"], this.signal, question);
+  /** @type {(question: Question) => Promise<string>} */
+  record = async (question) => (await call(["record"], this.signal, question)).text;
+  /** @type {(question: Question) => Promise<Grade>} */
+  hunt = (question) => call(["hunt"], this.signal, question);
   /** @type {() => Promise<ListedRun[]>} */
-  runs = async () => (await call("runs", this.signal)).runs;
+  runs = async () => (await call(["runs"], this.signal)).runs;
   /** @type {(name: string) => Promise<Run>} */
-  run = (name) => call(runPath(name), this.signal);
+  run = (name) => call(["runs", name], this.signal);
   /** @type {(order: object) => Promise<Run>} */
-  train = (order) => call("runs", this.signal, order);
+  train = (order) => call(["runs"], this.signal, order);
   /** @type {(name: string, command: "stop" | "resume") => Promise<Run>} */
-  tell = (name, command) => call(`${runPath(name)}/${command}`, this.signal, {});
+  tell = (name, command) => call(["runs", name, command], this.signal, {});
+  /** @type {(name: string, file: string) => Promise<Blob>} */
+  file = (name, file) => call(["runs", name, "files", file], this.signal, undefined, "blob");
+  /** @type {(file: File) => Promise<Run>} */
+  importModel = (file) => call(["models", file.name], this.signal, file);
 
   /** @param {number} milliseconds */
   async wait(milliseconds) {

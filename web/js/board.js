@@ -12,6 +12,7 @@ import { text } from "./text/index.js";
  * @property {(cell: number) => unknown} [onCell] takes every press instead
  * @property {Map<string, Label>} [labels] by move
  * @property {boolean} [flipped]
+ * @property {{path: number[], label: Label}} [advice] a move to draw that is not one of this board's
  */
 
 /** @type {Record<string, [number, number]>} */
@@ -28,7 +29,8 @@ export const sideName = (board, side) => text.sides[styleOf(board)][side];
 
 /** @param {Board} board */
 export function caption(board) {
-  if (board.status === "drawn") return text.drawn;
+  if (board.status === "drawn")
+    return text.draws[board.rule ?? (styleOf(board) === "labels" ? "rules" : "full")];
   if (board.winner !== null) return text.hasWon(sideName(board, board.winner));
   return text.toMove(sideName(board, board.turn));
 }
@@ -153,6 +155,11 @@ export class BoardElement {
     if (this.#showing.onCell) return this.#showing.onCell(cell);
     const afresh = this.#entered.at(-1) === cell ? [] : [cell];
     const tries = [[...this.#entered, cell], afresh];
+    // The last square of a jump is enough, if only one jump ends there.
+    const ending = this.#movesThrough(board, this.#entered).filter(
+      ({ path }) => path.at(-1) === cell,
+    );
+    if (this.#entered.length && ending.length === 1) tries.splice(1, 0, ending[0].path);
     const pressed = tries.find((cells) => this.#movesThrough(board, cells).length) ?? [];
     const whole = this.#movesThrough(board, pressed).find((m) => m.path.length === pressed.length);
     this.#entered = whole ? [] : pressed;
@@ -186,10 +193,14 @@ export class BoardElement {
     const { picture, moves, last } = board;
     const [entered, labels] = [this.#entered, this.#showing.labels];
     const next = this.#movesThrough(board, entered).map(({ path }) => path[entered.length]);
-    const labelled = moves.flatMap(({ move, path }) => {
-      const label = labels?.get(move);
-      return label ? [{ path, label, spots: path.map((cell) => this.#spot(picture, cell)) }] : [];
-    });
+    const marked = moves.map(({ move, path }) => ({ path, label: labels?.get(move) }));
+    const labelled = [...marked, this.#showing.advice ?? []]
+      .flat()
+      .flatMap(({ path, label }) =>
+        label && path.length
+          ? [{ path, label, spots: path.map((cell) => this.#spot(picture, cell)) }]
+          : [],
+      );
 
     const pieces = picture.cells.map(({ piece }) => piece);
     const [from, at] = [entered[0], entered[entered.length - 1]];
@@ -199,6 +210,7 @@ export class BoardElement {
         legal: next.includes(cell),
         entered: entered.includes(cell),
         last: last.includes(cell),
+        winning: board.line.includes(cell),
       };
       const label = labelled.find(({ path }) => path.at(-1) === cell)?.label;
       this.#drawCell(picture, cell, piece, states, label);

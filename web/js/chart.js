@@ -14,10 +14,13 @@ import { compact } from "./text/index.js";
  * @property {string} across what the horizontal axis counts
  * @property {(value: number) => string} format for the vertical axis
  * @property {[number, number]} [range] from zero to the highest value, if left out
+ * @property {boolean} [mayBeLogarithmic] whether an axis of counts is so, if they span a wide ratio
  * @property {{x: number, y: number, text: string}[]} [flags]
  */
 
 const HEIGHT = 210;
+const NARROWEST_RATIO = 20;
+const WIDEST_RATIO = 4000;
 const MARGIN = { left: 46, right: 16, top: 12, bottom: 40 };
 
 /**
@@ -38,6 +41,34 @@ const ticks = (from, to, step) =>
 /** @type {(series: Series[], axis: 0 | 1) => number} */
 const highest = (series, axis) =>
   series.flatMap(({ points }) => points).reduce((top, point) => Math.max(top, point[axis]), 1);
+
+/**
+ * An axis: its marks, and the share of its length at which a value lies.
+ * @typedef {{marks: number[], place: (value: number) => number}} Axis
+ * @type {(low: number, high: number, step: number) => Axis}
+ */
+const linear = (low, high, step) => ({
+  marks: ticks(low, high, step),
+  place: (value) => (value - low) / (high - low),
+});
+
+/**
+ * For counts that span a wide ratio, where a linear axis would hide the early climb and the last few
+ * mistakes. Zero lies at its end.
+ * @param {Series[]} series
+ * @param {0 | 1} axis
+ * @param {number} mostMarks
+ * @returns {Axis | undefined}
+ */
+function logarithmic(series, axis, mostMarks) {
+  const values = series.flatMap(({ points }) => points.map((point) => point[axis]));
+  const high = highest(series, axis);
+  const low = Math.max(high / WIDEST_RATIO, Math.min(...values.filter((value) => value > 0)));
+  if (!(high > NARROWEST_RATIO * low)) return undefined;
+  const place = (/** @type {number} */ value) => Math.log1p(value / low) / Math.log1p(high / low);
+  const powers = ticks(Math.ceil(Math.log10(low)), Math.log10(high), 1).map((power) => 10 ** power);
+  return { marks: [0, ...powers.filter((power) => place(power) * mostMarks > 0.7)], place };
+}
 
 /** @param {Series} series */
 function key({ name, look }) {
@@ -89,19 +120,24 @@ export class Chart {
   #draw() {
     const width = this.#canvas.clientWidth;
     if (!this.#plot || !width) return;
-    const { series, across, format, range, flags = [] } = this.#plot;
+    const { series, across, format, range, mayBeLogarithmic, flags = [] } = this.#plot;
     const step = range ? (range[1] - range[0]) / 4 : roundStep(highest(series, 1), 4);
     const [low, high] = range ?? [0, step * Math.ceil(highest(series, 1) / step)];
     const [end, right, floor] = [highest(series, 0), width - MARGIN.right, HEIGHT - MARGIN.bottom];
-    const x = (/** @type {number} */ value) => MARGIN.left + (value / end) * (right - MARGIN.left);
-    const y = (/** @type {number} */ value) =>
-      floor - ((value - low) / (high - low)) * (floor - MARGIN.top);
+    const along =
+      (mayBeLogarithmic && logarithmic(series, 0, width / 40)) ||
+      linear(0, end, roundStep(end, width / 80));
+    const up =
+      (mayBeLogarithmic && !range && logarithmic(series, 1, 10)) || linear(low, high, step);
+    const x = (/** @type {number} */ value) =>
+      MARGIN.left + along.place(value) * (right - MARGIN.left);
+    const y = (/** @type {number} */ value) => floor - up.place(value) * (floor - MARGIN.top);
 
-    const levels = ticks(low, high, step).flatMap((value) => [
+    const levels = up.marks.flatMap((value) => [
       svg("path", { class: "rule", d: `M${x(0)} ${y(value)}H${right}` }),
       svg("text", { class: "level", x: x(0) - 8, y: y(value) + 4 }, format(value)),
     ]);
-    const stops = ticks(0, end, roundStep(end, width / 80)).map((value) =>
+    const stops = along.marks.map((value) =>
       svg("text", { x: x(value), y: floor + 17 }, compact(value)),
     );
     const shapes = series.map(({ look, points }) => {
@@ -120,8 +156,11 @@ export class Chart {
     ]);
     const cursor =
       this.#cursor !== undefined &&
-      svg("path", { class: "cursor", d: `M${x(this.#cursor)} ${MARGIN.top}V${floor}` });
-    const name = svg("text", { x: x(end / 2), y: HEIGHT - 4 }, across);
+      svg("path", {
+        class: "cursor",
+        d: `M${x(Math.min(end, this.#cursor))} ${MARGIN.top}V${floor}`,
+      });
+    const name = svg("text", { x: (MARGIN.left + right) / 2, y: HEIGHT - 4 }, across);
     fill(this.#canvas, ...levels, ...stops, ...shapes, ...flagged, cursor, name);
   }
 }

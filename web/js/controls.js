@@ -72,7 +72,7 @@ export const card = (title, ...children) =>
 export const remark = (...children) => html("p", { class: "remark" }, ...children);
 
 /** A line that screen readers speak when it changes. */
-export const statusLine = () => html("p", { class: "status", role: "status" });
+export const statusLine = () => html("div", { class: "status", role: "status" });
 
 /**
  * @param {string[]} headings

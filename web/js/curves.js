@@ -6,7 +6,7 @@ import { compact, percent, text } from "./text/index.js";
 
 /** @type {Pick<Plot, "range" | "format">} */
 const SHARES = { range: [0, 1], format: (share) => percent(share, 0) };
-export const LINE_LOOKS = 6;
+const COLOURS = 6;
 
 /**
  * The share of an interval's games that had one of the first `count` results.
@@ -47,18 +47,18 @@ export const measuresOf = (runs) =>
   );
 
 /**
- * @param {Run[]} runs
+ * @param {(Run & {slot: number})[]} runs a slot gives a line its colour and its dashes
  * @param {Measure} measure
  * @returns {Plot}
  */
 export function measurePlot(runs, measure) {
-  const series = runs.map(({ name, curve }, index) => ({
+  const series = runs.map(({ name, curve, slot }) => ({
     name,
-    look: `line line-${index % LINE_LOOKS}`,
+    look: `line line-${slot % COLOURS} dashes-${(slot + Math.floor(slot / COLOURS)) % COLOURS}`,
     points: pointsOf(curve, MEASURES[measure]),
   }));
   const axis = measure === "mistakes" ? { format: compact } : SHARES;
-  return { series, across: text.gamesPlayed, ...axis };
+  return { series, across: text.gamesPlayed, mayBeLogarithmic: measure !== "wins", ...axis };
 }
 
 /**
@@ -66,11 +66,15 @@ export function measurePlot(runs, measure) {
  * @param {Run} run
  * @returns {Plot}
  */
-export function resultsPlot({ curve }) {
+export function resultsPlot({ curve, by_seat }) {
   const series = /** @type {const} */ (["losses", "draws", "wins"]).map((name, index) => {
     const points = pointsOf(curve, (milestone) => shareOf(milestone, 3 - index));
     if (points.length) points.unshift([0, points[0][1]]);
-    return { name: text.results[name], look: `area ${name}`, points };
+    return {
+      name: (by_seat ? text.learn.seatResults : text.results)[name],
+      look: `area ${name}`,
+      points,
+    };
   });
   return { series, across: text.gamesPlayed, ...SHARES };
 }

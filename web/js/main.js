@@ -2,8 +2,8 @@
 
 import { addressOf, readAddress } from "./address.js";
 import { div, fill, html, icon } from "./dom.js";
-import { attempt, dismiss } from "./notice.js";
-import { recall, remember } from "./preferences.js";
+import { attempt, dismiss, tell } from "./notice.js";
+import { recall, remember } from "./memory.js";
 import { switchLanguage, text } from "./text/index.js";
 import { learn } from "./views/learn.js";
 import { play } from "./views/play.js";
@@ -69,9 +69,11 @@ function show() {
   const [root, { signal }] = [div(`view ${name}`), shown];
   document.title = `${title} · afterstate`;
   fill(main, div("heading", html("h1", {}, title), html("p", {}, lead)), root);
-  attempt(() => VIEWS[name](root, query, signal));
+  attempt(() => VIEWS[name](root, query, signal), root);
 }
 
 document.documentElement.dataset.theme = recall("theme");
-addEventListener("hashchange", show);
+addEventListener("popstate", show);
+// A training in the browser may fail while any view is shown.
+addEventListener("refusal", (event) => tell(/** @type {CustomEvent} */ (event).detail));
 show();

@@ -22,7 +22,11 @@ export function labelsOf({ moves, best }, truth) {
       scored.move,
       {
         text: scoreText(scored),
-        value: Math.max(-1, Math.min(1, scored.score ?? scored.probability ?? 0)),
+        // A bound says little of how good a move is.
+        value: scored.at_most
+          ? 0
+          : Math.max(-1, Math.min(1, scored.score ?? scored.probability ?? 0)),
+        rank: scored.move === best ? Infinity : (scored.score ?? scored.probability ?? -9),
         chosen: scored.move === best,
         truth: truth?.moves[index]?.outcome,
       },
@@ -68,10 +72,12 @@ function arrow(spots, { chosen }) {
 function chip(spots, label) {
   const [to, from = to] = spots.toReversed();
   const { x, y } = between(from, to, 0.5);
+  // Two moves from one square lie side by side, so one is set higher than the other.
+  const lift = 0.13 * Math.sign(to.x - from.x) * Math.sign(to.y - from.y);
   const tint = label.value < 0 ? "bad" : "good";
   const look = classes("chip", tint, label.chosen && "chosen", from !== to && "travelling");
   const truth = label.truth && html("small", {}, text.outcomes[label.truth]);
-  return styled(div(look, label.text, truth), { x, y, strength: Math.abs(label.value) });
+  return styled(div(look, label.text, truth), { x, y: y + lift, strength: Math.abs(label.value) });
 }
 
 /**

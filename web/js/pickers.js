@@ -3,7 +3,8 @@
 import { Api } from "./api.js";
 import { field, form, select, textInput } from "./controls.js";
 import { div, html } from "./dom.js";
-import { acting, attempt } from "./notice.js";
+import { acting, tell } from "./notice.js";
+import { Refusal } from "./refusal.js";
 import { text } from "./text/index.js";
 
 const GAMES = ["tictactoe", "connect4", "checkers", "mnk:4,4,3", "mnk:8,8,5", "connect4:5x4"];
@@ -32,32 +33,52 @@ export async function factsOf(api, game) {
  */
 export async function rosterOf(api, game) {
   const [facts, runs] = await Promise.all([factsOf(api, game), api.runs()]);
-  const hasModel = (/** @type {ListedRun} */ run) =>
-    run.files.includes("model.safetensors") || run.moments.length > 0;
+  const hasModel = (/** @type {ListedRun} */ run) => run.files.includes("model.safetensors");
   const able = runs.filter((run) => run.game === facts.game && hasModel(run));
   return { facts, runs: able.map((run) => run.name) };
 }
 
 /**
- * The game that an address names. A wrong one is told of, and the view opens without it.
+ * The game that an address names, or else the `remembered` one. If that is no game here, as another
+ * server's own is not, the view opens without it. A wrong address is told of.
  * @param {URLSearchParams} query
+ * @param {string} remembered
  * @param {AbortSignal} signal
  */
-export async function gameIn(query, signal) {
+export async function gameIn(query, remembered, signal) {
   const named = query.get("game");
-  /** @type {string | undefined} */
-  let game;
-  if (named) await attempt(async () => ({ game } = await new Api(signal).game(named)));
-  return game;
+  if (!named && (!remembered || [home, ...GAMES].includes(remembered))) return remembered;
+  try {
+    return (await new Api(signal).game(named ?? remembered)).game;
+  } catch (error) {
+    if (!(error instanceof Refusal && error.kind === "input")) throw error;
+    if (named) tell(error);
+    return "";
+  }
 }
 
 /**
- * The wanted player if it plays this game, and otherwise the best at hand.
+ * The player that an address names.
+ * @param {URLSearchParams} query
+ * @returns {Player | undefined}
+ */
+export function playerIn(query) {
+  const [name, run, level] = ["name", "run", "level"].map((key) => query.get(key) ?? undefined);
+  if (name || run || level) return { name, run, level: level ? Number(level) : undefined };
+}
+
+/**
+ * The wanted player. If it cannot play this game, that is told, and the best at hand takes its place.
  * @param {Roster} roster
  * @param {Player} wanted
  * @returns {Player}
  */
 export function fitting({ facts, runs }, { name, run, level = PLAIN_LEVEL }) {
+  const isLevel = [1, 2, 3, 4, 5].includes(level);
+  if (run && !runs.includes(run)) tell(new Refusal("noRun", run));
+  else if (name && !facts.players.includes(name)) tell(new Refusal("noPlayer", name));
+  else if (!isLevel) tell(new Refusal("noLevel"));
+  if (!isLevel) level = PLAIN_LEVEL;
   if (run && runs.includes(run)) return { run, level };
   if (name && name !== "trained" && facts.players.includes(name)) return { name };
   if (facts.players.includes("trained")) return { name: "trained", level };
@@ -77,6 +98,15 @@ export function gameName(game) {
 /** @param {Player} player */
 export const playerName = ({ name = "", run }) =>
   run ?? /** @type {Record<string, string>} */ (text.players)[name];
+
+/**
+ * The board that a game picker shows as typed, which the user may not have confirmed.
+ * @param {HTMLElement} holder
+ */
+export const typedGame = (holder) =>
+  /** @type {HTMLInputElement | null} */ (
+    holder.querySelector("form:not([hidden]) input")
+  )?.value.trim();
 
 /**
  * @param {string} chosen

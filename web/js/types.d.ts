@@ -1,4 +1,4 @@
-// The JSON of the server's routes, as docs/web.md describes it.
+// The JSON of the routes, as docs/web.md describes it.
 
 type Side = 0 | 1;
 type Outcome = "win" | "draw" | "loss";
@@ -17,6 +17,8 @@ type Board = {
   text?: string;
   moves: Move[];
   last: number[];
+  line: number[];
+  rule: "capture" | "repetition" | "no_progress" | null;
 };
 type DrawnBoard = Board & { picture: Picture };
 
@@ -27,14 +29,22 @@ type Question = {
   moves?: string[];
   player?: Player;
   seed?: number;
+  tags?: [string, string][];
 };
 type GameFacts = {
   game: string;
   players: string[];
+  small: boolean;
   recipes: Record<string, Record<string, string>>;
 };
 type MoveScore = { move: string; score: number | null; at_most?: boolean; probability?: number };
-type Analysis = { best: string | null; nodes: number; moves: MoveScore[] };
+type Analysis = {
+  best: string | null;
+  nodes: number;
+  moves: MoveScore[];
+  depth?: number;
+  line?: string[];
+};
 type Truth = { moves: { move: string; outcome: Outcome | null }[] };
 
 type Milestone = {
@@ -42,6 +52,7 @@ type Milestone = {
   seconds: number;
   results: [number, number, number];
   mistakes: number | null;
+  positions: number | null;
   unbeatable: boolean | null;
   score: number | null;
 };
@@ -57,30 +68,55 @@ type Grade = {
   losing_seat: Seat | null;
   against: Record<"easy" | "hard", Record<Seat, Odds>> | null;
   matches: Match[];
+  hunt?: { games: number; positions: number };
 };
 
 type ListedRun = {
   name: string;
   game: string;
-  state: "training" | "stopped" | "failed" | "finished";
+  state: "training" | "stopped" | "failed" | "finished" | "imported";
   games: number;
   seconds: number;
   share: number | null;
   grade: Grade | null;
   warning: string | null;
   error: string | null;
+  preparing: number | null;
+  diverged: boolean;
+  by_seat: boolean;
+  settings: Record<string, string>;
   files: string[];
   moments: number[];
 };
 type Run = ListedRun & { curve: Milestone[] };
 
 type GameRecord = { tags: [string, string][]; position?: string; moves?: string[]; error?: string };
-type Note = { move: string; score: number; better: string; better_score: number; blunder: boolean };
+type Note = {
+  move: string;
+  score: number;
+  better: string;
+  better_score: number;
+  blunder: boolean;
+  index: number;
+  line?: string[];
+};
 
 // The page's own.
 
 /** What is written on a move. `value` is from -1 to 1, and gives the tint. */
-type Label = { text: string; value: number; chosen?: boolean; truth?: Outcome | null };
+type Label = {
+  text: string;
+  value: number;
+  rank?: number;
+  chosen?: boolean;
+  truth?: Outcome | null;
+};
+type Send = (
+  method: string,
+  path: string[],
+  body: string | Blob | undefined,
+  signal: AbortSignal,
+) => Promise<Response>;
 type Child = Node | string | null | undefined | false;
 /** A view fills `root`, and must stop all that it does once `signal` is aborted. */
 type View = (root: HTMLElement, query: URLSearchParams, signal: AbortSignal) => Promise<void>;

@@ -4,4 +4,6 @@ import "./play.js";
 import "./think.js";
 import "./learn.js";
 import "./review.js";
+import "./faults.js";
+import "./site.js";
 import "./own-game.js";

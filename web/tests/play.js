@@ -1,9 +1,18 @@
 import assert from "node:assert/strict";
 
-import { PHONE, cell, checkAccess, choose, inTab, press, see, showing } from "./harness.js";
-
-const moves = (page) => page.locator(".move-list li").allTextContents();
-const tally = async (page) => (await page.locator(".tally dd").allTextContents()).map(Number);
+import {
+  PHONE,
+  cell,
+  checkAccess,
+  choose,
+  downloaded,
+  inTab,
+  moves,
+  press,
+  see,
+  showing,
+  tally,
+} from "./harness.js";
 
 /** Takes the pauses out of the players' moves, and makes the page's tosses and seeds repeat. */
 const hurry = (page) =>
@@ -68,6 +77,10 @@ inTab("a whole game of checkers", { at: "#/play?game=checkers&name=material" }, 
   await playOut(page);
   assert.deepEqual(await tally(page), [0, 0, 1], "the first legal move is no match for a search");
   assert.ok((await moves(page)).some((move) => move.includes("x")));
+  assert.match(
+    String(await downloaded(page, "Save the game")),
+    /\[Black "you"\]\n\[White "material"\]\n\[Result "0-1"\]/,
+  );
   await checkAccess(page);
 });
 
@@ -86,7 +99,7 @@ inTab("two players play each other on a typed board", { at: "#/play" }, async (p
 
 inTab(
   "a search stands in when the solver runs out of time",
-  { at: "#/play?game=connect4&name=perfect", expected: /status of 422/ },
+  { at: "#/play?game=connect4:8x7&name=perfect", expected: /status of 422/ },
   async (page) => {
     await choose(page, "Who begins", "The opponent");
     await press(page, "Let a search make this move");
@@ -96,7 +109,7 @@ inTab(
 
 inTab(
   "a lost connection is told, and the game goes on after it",
-  { at: "#/play?name=easy", expected: /ERR_INTERNET_DISCONNECTED/ },
+  { at: "#/play?name=easy", expected: /ERR_INTERNET_DISCONNECTED/, only: "server" },
   async (page) => {
     await choose(page, "Who begins", "The player");
     await page.waitForFunction(() => document.querySelectorAll(".cell.legal").length === 9);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { checkAccess, choose, field, inTab, press, see, showing } from "./harness.js";
+import { checkAccess, choose, downloaded, field, inTab, press, see, showing } from "./harness.js";
 
 // In the second game, 10-15 walks Black's last man into a capture, and 10-14 would not.
 const PDN = `[Black "<b>José</b>"]\r\n[White "<img src=x>"]\r\n1. 11-15 22-18 2. 15x22 25x18 *\r
@@ -31,9 +31,13 @@ inTab("a PDN file is dropped in and reviewed", { at: "#/review" }, async (page) 
   await press(page, "10-15??");
   await see(page, "10-15 is a blunder; 10-14 scores");
   await showing(page, "W:W19:B15");
+  assert.match(
+    String(await downloaded(page, "Save as annotated PDN")),
+    /1\. 10-15\? \{-1\.00; 10-14 scores .*\}\s\( 1\. 10-14/,
+  );
   await checkAccess(page);
 
-  await choose(page, "Recorded game", "3. Broken");
+  await choose(page, "Recorded game", "3. ⚠ Broken");
   await see(page, "This game cannot be replayed.");
   const large = { name: "large.pdn", mimeType: "text/plain", buffer: Buffer.alloc((4 << 20) + 1) };
   await field(page, "Choose a file").setInputFiles(large);

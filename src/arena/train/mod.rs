@@ -3,15 +3,17 @@
 mod yours;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::handle::Arena;
-use crate::error::{Error, Result, quote, refuse};
+use crate::error::{Error, ErrorKind, Result, quote, refuse};
+use crate::job::Progress;
 use crate::learn::{Learner, Length, Recipe, Source};
 use crate::model::Model;
 use crate::phrases::counted;
 use crate::players::Pupil;
-use crate::runs::{Run, Spectator, Training};
-use crate::store::{GameLog, RunFolder, Standing, fresh_folder};
+use crate::runs::{Run, Training};
+use crate::store::{GameLog, RunFolder, Standing, Status, StatusFile, fresh_folder};
 pub use yours::Given;
 
 impl Arena {
@@ -132,7 +134,7 @@ impl Arena {
     /// Learns, records, charts and grades, into a folder that holds no run yet. The
     /// [first example](crate) does this.
     pub fn train(&self, recipe: &Recipe, folder: impl AsRef<Path>) -> Result<Run, Error> {
-        self.train_watched(recipe, folder.as_ref(), &mut |_, _| {})
+        self.train_with(recipe, &Given::default(), &mut || Ok(folder.as_ref().into()))
     }
 
     /// Finishes a run that was stopped, or extends one to `games` in all.
@@ -146,16 +148,7 @@ impl Arena {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn resume(&self, folder: impl AsRef<Path>, games: Option<u64>) -> Result<Run, Error> {
-        self.resume_watched(folder.as_ref(), games.map(Length::Games), &mut |_, _| {})
-    }
-
-    pub(crate) fn train_watched(
-        &self,
-        recipe: &Recipe,
-        folder: &Path,
-        spectator: Spectator,
-    ) -> Result<Run> {
-        self.train_with(recipe, &Given::default(), &mut || Ok(folder.into()), spectator)
+        self.resume_with(folder.as_ref(), games.map(Length::Games), &Given::default())
     }
 
     /// `folder` is asked for only once the run is sure to begin.
@@ -164,7 +157,6 @@ impl Arena {
         recipe: &Recipe,
         given: &Given,
         folder: &mut dyn FnMut() -> Result<PathBuf>,
-        spectator: Spectator,
     ) -> Result<Run> {
         let learner = self.learner(recipe, given)?;
         if let Pupil::Guest(guest) = learner.pupil() {
@@ -172,17 +164,26 @@ impl Arena {
             self.choose(&mut self.guest_agent(&guest), &self.start())?;
         }
         let folder = RunFolder::create(&folder()?, recipe)?;
-        self.warn_before(recipe, None)?;
-        self.carry_out(folder, [recipe; 2], learner, Standing::default(), spectator)
+        self.carry_out(folder, [recipe; 2], learner, Standing::default())
     }
 
-    pub(crate) fn resume_watched(
-        &self,
-        path: &Path,
-        length: Option<Length>,
-        spectator: Spectator,
-    ) -> Result<Run> {
-        self.resume_with(path, length, &Given::default(), spectator)
+    /// Makes the folder of a run that has not begun. [`Arena::resume`] begins it.
+    pub(crate) fn plan_run(recipe: &Recipe, folder: &Path) -> Result<()> {
+        RunFolder::create(folder, recipe).map(drop)
+    }
+
+    /// Fails if another process is training the run.
+    pub(crate) fn check_unclaimed(folder: &Path) -> Result<()> {
+        RunFolder::open(folder).map(drop)
+    }
+
+    /// Resumes a run for someone who sees only its folder, so a refusal is noted there too.
+    pub(crate) fn resume_unattended(&self, folder: &Path) -> Result<()> {
+        self.resume(folder, None).map(drop).inspect_err(|error| {
+            if Status::of(folder).error.is_none() {
+                note_failure(&StatusFile::open(folder), error);
+            }
+        })
     }
 
     pub(crate) fn resume_with(
@@ -190,7 +191,6 @@ impl Arena {
         path: &Path,
         length: Option<Length>,
         given: &Given,
-        spectator: Spectator,
     ) -> Result<Run> {
         let folder = RunFolder::open(path)?;
         Self::source_of_run(path)?.require_network(path)?;
@@ -219,7 +219,7 @@ impl Arena {
                 counted(standing.games, "game")
             );
         }
-        self.carry_out(folder, [&recipe, &written], learner, standing, spectator)
+        self.carry_out(folder, [&recipe, &written], learner, standing)
     }
 
     /// `written` is the recipe that the folder holds.
@@ -229,28 +229,56 @@ impl Arena {
         [recipe, written]: [&Recipe; 2],
         learner: Box<dyn Learner>,
         standing: Standing,
-        spectator: Spectator,
     ) -> Result<Run> {
         let log = GameLog::check(&folder.path, standing.log, &self.job)?;
-        let validation = self.any.validation(&self.job)?;
+        let (status, is_new) = (Arc::new(StatusFile::open(&folder.path)), standing.games == 0);
+        let (watched, warns) = (self.noting_in(&status, is_new), self.job.observer.is_some());
+        if is_new && warns {
+            watched.warn_before(recipe, None)?;
+        }
+        let validation = self.any.validation(&watched.job)?;
 
-        // Nothing is refused from here on, and nothing was changed until here.
+        // Nothing is refused from here on, and nothing that was learnt was changed until here.
         folder.reopen()?;
         if recipe != written {
             folder.save_recipe(recipe)?;
         }
-        let pupil = learner.pupil();
-        let standing = {
-            let mut training = Training::open(&folder, recipe, learner, standing, log, &self.job)?;
-            training.run(validation, spectator)?;
-            training.standing
+        let (watched, pupil) = (self.noting_in(&status, false), learner.pupil());
+        let finish = || {
+            let mut training =
+                Training::open(&folder, recipe, learner, standing, log, &status, &watched.job)?;
+            training.run(validation)?;
+            let standing = std::mem::take(&mut training.standing);
+            drop(training);
+            let player = match pupil {
+                Pupil::Network(_) => self.agent_from_model(&Model::load(&folder.path)?, "")?,
+                Pupil::Guest(guest) => self.guest_agent(&guest),
+            };
+            let grade = self.clone().with_seed(0).grade(&player)?;
+            let run = Run::save(&folder, recipe, standing, grade)?;
+            if warns { watched.warn_after(recipe, &run, None) } else { Ok(()) }.map(|()| run)
         };
-        let player = match pupil {
-            Pupil::Network(_) => self.agent_from_model(&Model::load(&folder.path)?, "")?,
-            Pupil::Guest(guest) => self.guest_agent(&guest),
-        };
-        let grade = self.clone().with_seed(0).grade(&player)?;
-        let run = Run::save(&folder, recipe, standing, grade)?;
-        self.warn_after(recipe, &run, None).map(|()| run)
+        finish().inspect_err(|error| note_failure(&status, error))
+    }
+
+    /// The same arena, whose warnings also go into a run's status, as does its progress if it `prepares`.
+    fn noting_in(&self, status: &Arc<StatusFile>, prepares: bool) -> Self {
+        let (status, observer) = (status.clone(), self.job.observer.clone());
+        self.clone().with_progress(move |progress: &Progress| {
+            if progress.is_warning {
+                status.update(|status| status.warning = Some(progress.message.clone()));
+                status.write();
+            } else if prepares {
+                status.update(|status| status.preparing = progress.share);
+            }
+            observer.iter().for_each(|observer| observer(progress));
+        })
+    }
+}
+
+fn note_failure(status: &StatusFile, error: &Error) {
+    if error.kind() != ErrorKind::Interrupted {
+        status.update(|status| status.error = Some(error.to_string()));
+        status.write();
     }
 }

@@ -1,10 +1,10 @@
-//! Learning in rounds. While a frozen copy of the network plays a round's games on all threads, one
-//! thread trains the network on batches from the replay buffer. Neither task reads what the other
-//! writes, so the result does not depend on the threads.
+//! Learning in rounds. While a frozen copy of the network plays a round's games, the network learns
+//! from batches of the replay buffer. All threads share both kinds of work. Neither kind reads what
+//! the other writes, so the result does not depend on the threads.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::replay::ReplayBuffer;
 use super::self_play::{Played, Round};
@@ -17,6 +17,7 @@ use crate::learn::recipe::Recipe;
 use crate::model::Model;
 use crate::net::{Frozen, Network, Tensor, Trainer};
 use crate::phrases::grouped;
+use crate::platform::Instant;
 use crate::players::Pupil;
 use crate::random::{Purpose, Random};
 
@@ -26,6 +27,13 @@ const SLOW_ROUND: Duration = Duration::from_secs(1);
 
 /// Only this knows the game's type, so that the rest is compiled once.
 type PlayGames = Box<dyn Fn(&Round, Range<u64>) -> Result<Played> + Send + Sync>;
+
+enum Half {
+    /// Whether it is done.
+    Learning(bool),
+    /// Each task's first game, and what it yielded.
+    Games(Vec<(u64, Option<Played>)>),
+}
 
 pub(crate) struct Batched {
     game: String,
@@ -52,14 +60,17 @@ impl Batched {
         let (name, player) = (game.name(), trainer.network.clone());
         let replay = ReplayBuffer::new(recipe.batched.replay as usize, player.shape().words())?;
         let has_symmetry = game.symmetries() > 1;
-        // An opponent may be a process or have a large table, so it is kept from task to task.
+        // An opponent may be a process and a search has tables, so both are kept from task to task.
         let idle = Mutex::new(Vec::new());
         let play_games: PlayGames = Box::new(move |round, games| {
             let kept = lock(&idle).pop();
-            let mut rivals = kept.unwrap_or_else(|| new_rivals(round.recipe));
+            let (mut rivals, mut search) =
+                kept.unwrap_or_else(|| (new_rivals(round.recipe), round.search()));
             let mut played = Ok(Played::default());
-            game.hosting(&mut || played = round.play(&*game, &mut rivals, games.clone()));
-            lock(&idle).push(rivals);
+            game.hosting(&mut || {
+                played = round.play(&*game, &mut rivals, &mut search, games.clone())
+            });
+            lock(&idle).push((rivals, search));
             played
         });
         Ok(Self {
@@ -75,8 +86,8 @@ impl Batched {
         })
     }
 
-    fn freeze(&self, network: &Network) -> Model {
-        let frozen = Frozen::rounded(network.clone());
+    fn freeze(&self, network: Network) -> Model {
+        let frozen = Frozen::new(network);
         Model { game: self.game.clone(), encoder: self.recipe.encoder(), frozen }
     }
 
@@ -99,7 +110,7 @@ impl Batched {
             }
             batches.end = (self.replay.added as f64 * settings.reuse) as u64 / settings.batch;
         }
-        let (model, is_blind) = (self.freeze(&self.player), self.is_blind);
+        let (model, is_blind) = (self.freeze(self.player.clone()), self.is_blind);
         let round = Round { recipe, model, is_blind, clock, job };
         let (trainer, rate) =
             (Mutex::new(&mut self.trainer), recipe.rates(games.start, clock).learning);
@@ -110,31 +121,38 @@ impl Batched {
         };
         // Threads would only wait for each other in an interpreter, so there one task plays all the games.
         let in_a_task = if job.is_serial { settings.round } else { GAMES_IN_A_TASK };
-        let work = |task: usize| {
-            job.check_stop()?;
-            if task > 0 {
-                failure.get().cloned().map_or(Ok(()), Err)?;
-                let first = games.start + (task as u64 - 1) * in_a_task;
-                report("game", first + 1);
-                return (self.play_games)(&round, first..games.end.min(first + in_a_task));
-            }
-            for index in batches.clone() {
-                report("batch", index + 1);
-                let random = &mut Random::new(recipe.seed, Purpose::Replay, index);
-                let batch = self.replay.sample(settings.batch, random);
-                lock(&trainer).learn_batch(&batch.inputs, &batch.targets, rate, random, job)?;
-            }
-            Ok(Played::default())
-        };
-        let tasks = 1 + (games.end - games.start).div_ceil(in_a_task) as usize;
         let note = |error: Error| {
             if error.kind() != ErrorKind::Interrupted {
                 failure.get_or_init(|| error);
             }
         };
-        let attempt = |(): &mut (), task| Ok(caught(|| work(task)).map_err(note).ok());
-        let done = Job { is_serial: false, ..job.only_until(None) }.map(tasks, || (), attempt)?;
-        let done = Vec::from_iter(done.into_iter().map_while(|played| played).skip(1));
+        let learn = || {
+            batches.clone().try_for_each(|index| {
+                report("batch", index + 1);
+                let random = &mut Random::new(recipe.seed, Purpose::Replay, index);
+                let (size, examples) =
+                    (settings.batch as usize, &|_, random: &mut _| self.replay.sample(random));
+                lock(&trainer).learn_batch(size, examples, rate, random, Some(job))
+            })
+        };
+        let play = |first: u64| {
+            job.check_stop()?;
+            failure.get().cloned().map_or(Ok(()), Err)?;
+            report("game", first + 1);
+            (self.play_games)(&round, first..games.end.min(first + in_a_task))
+        };
+        let mut halves = [Half::Learning(false), Half::Games(Vec::new())];
+        job.split(&mut halves, &|half| match half {
+            Half::Learning(is_done) => *is_done = caught(learn).map_err(note).is_ok(),
+            Half::Games(tasks) => {
+                tasks.extend(games.clone().step_by(in_a_task as usize).map(|first| (first, None)));
+                job.split(tasks, &|(first, played)| {
+                    *played = caught(|| play(*first)).map_err(note).ok()
+                });
+            }
+        });
+        let [Half::Learning(true), Half::Games(tasks)] = halves else { return Ok(Vec::new()) };
+        let done = Vec::from_iter(tasks.into_iter().map_while(|(_, played)| played));
         if !done.is_empty() {
             self.batches_learnt = batches.end;
         }
@@ -176,7 +194,7 @@ impl Learner for Batched {
         Pupil::Network(match &self.recipe.yours.start {
             // Rounding might change one of its moves.
             Some(start) if self.trainer.steps == 0 => start.model.clone(),
-            _ => self.freeze(&self.trainer.network),
+            _ => self.freeze(self.trainer.network.clone().rounded()),
         })
     }
 

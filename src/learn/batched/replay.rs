@@ -40,15 +40,11 @@ impl ReplayBuffer {
         }
     }
 
-    pub(super) fn sample(&self, count: u64, random: &mut Random) -> Examples {
-        let filled = self.added.min(self.ring.targets.len() as u64) as usize;
-        let mut batch = Examples::default();
-        for _ in 0..count {
-            let slot = random.below(filled);
-            batch.inputs.extend(&self.ring.inputs[slot * self.words..][..self.words]);
-            batch.targets.push(self.ring.targets[slot]);
-        }
-        batch
+    /// The inputs and the target of one example.
+    #[inline]
+    pub(super) fn sample(&self, random: &mut Random) -> (&[u64], f32) {
+        let slot = random.below(self.added.min(self.ring.targets.len() as u64) as usize);
+        (&self.ring.inputs[slot * self.words..][..self.words], self.ring.targets[slot])
     }
 
     pub(super) fn state(&mut self) -> [Tensor<'_>; 3] {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::replay::Examples;
 use crate::error::Result;
-use crate::game::{Game, History, Side, sees_win, wins};
+use crate::game::{Game, History, Outcome, Side, sees_win, wins};
 use crate::job::Job;
 use crate::learn::learner::Record;
 use crate::learn::pairing::{Pairing, Rivals};
@@ -12,6 +12,10 @@ use crate::learn::recipe::Recipe;
 use crate::model::{Model, ModelEvaluator};
 use crate::players::{Budget, Search, Turn};
 use crate::random::{Purpose, Random};
+
+/// One game in this many never ends early, so that endings are learnt too.
+const PLAYED_OUT: u64 = 4;
+const IDLE_PLIES: usize = 16;
 
 /// What the games of a round share.
 pub(super) struct Round<'a> {
@@ -30,22 +34,35 @@ pub(super) struct Played {
 }
 
 impl Round<'_> {
+    pub(super) fn search<G: Game>(&self) -> Search<G, ModelEvaluator> {
+        Search::new(
+            ModelEvaluator::quick(&self.model),
+            Budget::Depth(self.recipe.batched.depth as u32),
+        )
+    }
+
     pub(super) fn play<G: Game>(
         &self,
         game: &G,
         rivals: &mut Rivals<G>,
+        search: &mut Search<G, ModelEvaluator>,
         games: Range<u64>,
     ) -> Result<Played> {
-        let Self { recipe, job, .. } = *self;
-        let depth = Budget::Depth(recipe.batched.depth as u32);
-        let mut search = Search::new(ModelEvaluator::new(&self.model), depth);
+        let (Self { recipe, job, .. }, settings) = (self, &self.recipe.batched);
+        if !search.evaluator().is_of(&self.model) {
+            search.set_evaluator(ModelEvaluator::quick(&self.model));
+        }
         let (mut played, mut moves) = (Played::default(), Vec::new());
         for index in games {
             let random = &mut Random::new(recipe.seed, Purpose::Game, index);
             let pairing = Pairing::draw(recipe, random);
+            rivals.forget();
             let epsilon = recipe.rates(index, self.clock).exploration;
             // Left to itself the network would play the same few games, and know no other positions.
-            let opening = random.below(recipe.batched.random_opening as usize + 1);
+            let opening = random.below(settings.random_opening as usize + 1);
+            let may_end_early = settings.resign > 0.0
+                && pairing.opponent.is_none()
+                && !index.is_multiple_of(PLAYED_OUT);
             let (mut history, mut searched) = (History::new(game.start()), Vec::new());
             let outcome = loop {
                 if let Some(outcome) = history.outcome(game) {
@@ -57,19 +74,32 @@ impl Round<'_> {
                     continue;
                 }
                 let (best, value) = search.best(&Turn { game, history: &history, random, job })?;
-                let chosen = match pairing.rival_for(game.turn(position)) {
-                    Some(rival) => {
-                        rivals.choose(rival, Turn { game, history: &history, random, job })?
-                    }
+                let (chosen, is_its_own) = match pairing.rival_for(game.turn(position)) {
+                    Some(rival) => (
+                        rivals.choose(rival, Turn { game, history: &history, random, job })?,
+                        false,
+                    ),
                     None if random.chance(epsilon) => {
-                        self.explore(game, position, random, &mut moves)
+                        (self.explore(game, position, random, &mut moves), false)
                     }
-                    None => best,
+                    None if settings.noise > 0.0 => {
+                        (nearly_best(search, settings.noise, random), true)
+                    }
+                    None => (best, true),
                 };
-                searched.push((position, value.clamp(-1.0, 1.0), chosen == best));
+                let ending =
+                    adjudicate(game, &history, value, settings.resign).filter(|_| may_end_early);
+                searched.push((
+                    position,
+                    value.clamp(-1.0, 1.0),
+                    (is_its_own || chosen == best) && ending.is_none(),
+                ));
+                if let Some(outcome) = ending {
+                    break outcome;
+                }
                 history.play(game, chosen);
             };
-            if self.is_blind {
+            if self.is_blind && history.outcome(game).is_some() {
                 let last = history.position();
                 searched.push((last, outcome.verdict(game.turn(last)).value(), false));
             }
@@ -81,7 +111,7 @@ impl Round<'_> {
     }
 
     /// The targets of TD(λ). `searched` holds each position, its value to the side to move, and
-    /// whether the best move followed. Its λ-return blends that value with the return of the next:
+    /// whether the learner's own choice followed. Its λ-return blends that value with the return of the next:
     /// λ = 0 gives the value alone, and λ = 1 the first side's `result`, which is the Monte Carlo return.
     fn add_lambda_returns<G: Game>(
         &self,
@@ -93,10 +123,10 @@ impl Round<'_> {
     ) {
         let (lambda, discount) = (self.recipe.batched.lambda as f32, self.recipe.discount as f32);
         let (mut next_return, mut owner) = (result, Side::First);
-        for &(position, value, was_best) in searched.iter().rev() {
-            // After a move that was not the best, what followed says nothing of the position before it.
+        for &(position, value, was_chosen) in searched.iter().rev() {
+            // After a random move, what followed says nothing of the position before it.
             let later = game.turn(position).worth(next_return, owner);
-            let blend = if was_best { (1.0 - lambda) * value + lambda * later } else { value };
+            let blend = if was_chosen { (1.0 - lambda) * value + lambda * later } else { value };
             (next_return, owner) = (discount * blend, game.turn(position));
             // The rules decide these before the network is asked.
             if self.is_blind || !game.must_capture(position) && !sees_win(game, position) {
@@ -108,7 +138,8 @@ impl Round<'_> {
         }
     }
 
-    /// A random move, but not one that misses a win or loses at once: the search needs no help with those.
+    /// A random move, but not one that misses a win or loses at once: the search needs no help with
+    /// those. A blind move selector does, so for that it may be any move.
     fn explore<G: Game>(
         &self,
         game: &G,
@@ -128,4 +159,25 @@ impl Round<'_> {
             random.pick(moves)
         }
     }
+}
+
+/// The move whose score is highest once noise is added. Unlike a random move it throws little away,
+/// so the rest of the game is still worth learning from.
+fn nearly_best<G: Game>(
+    search: &Search<G, ModelEvaluator>,
+    noise: f64,
+    random: &mut Random,
+) -> G::Move {
+    let noisy =
+        search.ranking().map(|(played, value)| (played, f64::from(value) + noise * random.unit()));
+    noisy.max_by(|a, b| a.1.total_cmp(&b.1)).expect("an open position has a move").0
+}
+
+/// The result of a game that has little left to teach: one that is decided, or is going nowhere.
+fn adjudicate<G: Game>(game: &G, history: &History<G>, value: f32, resign: f64) -> Option<Outcome> {
+    let mover = game.turn(history.position());
+    if f64::from(value.abs()) > resign {
+        return Some(Outcome::Won(if value > 0.0 { mover } else { !mover }));
+    }
+    (history.reversible_plies() >= IDLE_PLIES).then_some(Outcome::Drawn)
 }

@@ -10,6 +10,11 @@ settings! {
         depth: u64 | (1..=8),
         /// Batched: a game begins with up to this many random plies.
         random_opening: u64 | (0..=1000),
+        /// Batched: before it chooses, up to this much is added to each move's score at random.
+        noise: f64 | (0.0..=2.0),
+        /// Batched: three self-play games in four end once a score passes this, or after 16 reversible
+        /// plies. At 0 every game is played out.
+        resign: f64 | (0.0..=1.0),
         /// Batched: the games that one frozen copy of the network plays.
         round: u64 | (1..=100_000),
         /// Batched: the positions in a learning step.

@@ -58,6 +58,7 @@ impl<G: Game, E: Approximator<G>> Classic<G, E> {
         let is_cautious = self.recipe.classic.caution > 0.0 && pairing.opponent.is_some();
         self.history.restart(game.start());
         self.steps.clear();
+        self.rivals.forget();
         loop {
             let position = self.history.position();
             if let Some(outcome) = self.history.outcome(game) {

@@ -90,7 +90,7 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
         }
         self.inputs.clear();
         self.encoder.encode(game, self.symmetry.shown(game, afterstate, random), &mut self.inputs);
-        self.trainer.learn(&self.inputs, &[target], rate, random);
+        self.trainer.learn(&self.inputs, target, rate, random);
     }
 }
 

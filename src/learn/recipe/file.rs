@@ -12,6 +12,7 @@ use crate::error::{Error, Result, quote, refuse};
 use crate::learn::settings::Settings;
 use crate::notation::{is_fence, plain_signs, read_small_file};
 use crate::phrases::suggestion;
+use crate::platform::{exists, is_folder};
 
 const FORMAT_VERSION: u64 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
@@ -130,11 +131,11 @@ impl Source {
             return Ok(Self { base: name.to_string(), ..self });
         }
         let mut path = folder.join(&self.base);
-        if !path.exists() {
+        if !exists(&path) {
             let (name, hint) = (quote(&path.to_string_lossy()), suggestion(&self.base, NAMES));
             refuse!("{name} is neither a file nor one of the recipes {}{hint}", NAMES.join(", "));
         }
-        if path.is_dir() {
+        if is_folder(&path) {
             path.push("recipe.toml");
         }
         if self.layers.len() == MOST_BASES {

@@ -144,6 +144,12 @@ impl Recipe {
         recipe
     }
 
+    /// Then a game's result is the first side's.
+    #[inline]
+    pub(crate) fn is_pure_self_play(&self) -> bool {
+        self.easy + self.hard == 0.0 && self.yours.opponent.is_none()
+    }
+
     /// Grows with the time that a run takes.
     pub(crate) fn rough_cost(&self) -> u64 {
         self.games * self.layers.iter().sum::<usize>() as u64

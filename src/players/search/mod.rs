@@ -1,42 +1,78 @@
-//! Negamax with alpha-beta pruning over any evaluator: iterative deepening, principal variation search,
-//! a transposition table, and quiescence search through captures and threats.
+//! Negamax with alpha-beta pruning over any evaluator: iterative deepening in aspiration windows,
+//! principal variation search, a transposition table, killer moves, and quiescence search through
+//! captures and threats.
 //!
 //! Values are for the side to move. The evaluator's lie within ±1; a value beyond that is a proved
 //! win or loss, and further out the sooner it comes. A search to a depth is exact minimax. A search
 //! by nodes or time is selective: late move reductions spend less depth on moves that the evaluator dislikes.
 
 mod negamax;
+mod ordering;
+mod root;
 mod table;
+mod worker;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::player::{Budget, Opinion, Player, Thoughts, Turn};
-use crate::error::Result;
+use crate::error::{Result, caught};
 use crate::game::{Game, legal_moves};
 use crate::model::Evaluator;
-use negamax::{INFINITY, Negamax};
 use table::TranspositionTable;
+use worker::{INFINITY, Negamax, Worker};
 
-pub(crate) use negamax::Search;
+pub(crate) struct Search<G: Game, E> {
+    budget: Budget,
+    table: TranspositionTable,
+    worker: Worker<G, E>,
+    /// Lazy SMP: each searches the same position on another thread, and helps only by filling the table.
+    helpers: Vec<Worker<G, E>>,
+    keeps_table: bool,
+    /// The first position and the moves of the game that the table is about.
+    last_turn: Option<(G::Position, Vec<G::Move>)>,
+}
 
 impl<G: Game, E: Evaluator<G>> Search<G, E> {
     pub(crate) fn new(evaluator: E, budget: Budget) -> Self {
         let entries = match budget {
             Budget::Depth(..=2) => 0,
             Budget::Depth(depth) => 1 << (2 * depth + 4).min(20),
-            Budget::Nodes(nodes) => (4 * nodes.min(1 << 19)).next_power_of_two() as usize,
+            Budget::Nodes(nodes) => (2 * nodes.min(1 << 20)).next_power_of_two() as usize,
             Budget::Time(time) => (time.as_micros().min(1 << 18) as usize * 8).next_power_of_two(),
         };
-        Self {
-            evaluator,
-            budget,
-            table: TranspositionTable::new(entries),
-            stack: Vec::new(),
-            line: None,
-        }
+        let (table, worker) = (TranspositionTable::new(entries), Worker::new(evaluator, entries));
+        Self { budget, table, worker, helpers: Vec::new(), keeps_table: false, last_turn: None }
+    }
+
+    /// Gives it one more thread for each of these evaluators.
+    pub(crate) fn with_helpers(self, evaluators: impl Iterator<Item = E>) -> Self {
+        Self { helpers: evaluators.map(|it| Worker::new(it, self.table.size())).collect(), ..self }
+    }
+
+    /// Lets the table last through a game. A search to a depth stays exact, and so begins afresh.
+    pub(crate) fn keeping_table(self, keeps: bool) -> Self {
+        Self { keeps_table: keeps && !matches!(self.budget, Budget::Depth(_)), ..self }
+    }
+
+    pub(crate) fn evaluator(&self) -> &E {
+        &self.worker.evaluator
+    }
+
+    pub(crate) fn set_evaluator(&mut self, evaluator: E) {
+        self.worker.evaluator = evaluator;
+        self.worker.evaluations.clear();
     }
 
     /// The best move and its value.
     pub(crate) fn best(&mut self, turn: &Turn<G>) -> Result<(G::Move, f32)> {
-        self.negamax(turn, |negamax| negamax.deepen().map(|()| negamax.search.stack[0]))
+        self.deepened(turn, |negamax| {
+            (negamax.worker.stack[0].played, negamax.worker.stack[0].guess)
+        })
+    }
+
+    /// The moves of the last search, best first, each with its value or an upper bound on it.
+    pub(crate) fn ranking(&self) -> impl Iterator<Item = (G::Move, f32)> {
+        self.worker.stack.iter().map(|it| (it.played, it.guess))
     }
 
     /// The plain move selector's score for each move, by quiescence search alone, and the nodes that it took.
@@ -45,47 +81,111 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
         turn: &Turn<G>,
         moves: &[G::Move],
     ) -> (Vec<f32>, u64) {
-        self.negamax(turn, |negamax| {
-            negamax.looks_ahead = false;
-            let score = |&m| negamax.try_move(m, 0, -INFINITY, INFINITY).unwrap_or(0.0);
-            (moves.iter().map(score).collect(), negamax.nodes)
-        })
+        let never = AtomicBool::new(false);
+        let mut negamax =
+            self.worker.begin(turn.game, turn.history, turn.job, &self.table, self.budget, &never);
+        negamax.looks_ahead = false;
+        let score = |&m| negamax.try_move(m, 0, -INFINITY, INFINITY).unwrap_or(0.0);
+        (moves.iter().map(score).collect(), negamax.nodes)
     }
 
-    fn negamax<T>(&mut self, turn: &Turn<G>, work: impl FnOnce(&mut Negamax<G, E>) -> T) -> T {
-        let mut negamax = Negamax::begin(self, turn);
-        let result = work(&mut negamax);
-        self.line = Some(negamax.line);
-        result
+    /// Empties the table, unless this turn follows the last in one game. So a game repeats, whatever
+    /// was played before it.
+    fn begin_turn(&mut self, turn: &Turn<G>) {
+        let (start, moves) = (turn.history.position_at(0), turn.history.moves());
+        let follows = |(first, earlier): &(_, Vec<_>)| {
+            *first == start && moves.len() > earlier.len() && moves.starts_with(earlier)
+        };
+        if !self.last_turn.as_ref().is_some_and(follows) {
+            self.table.clear();
+        }
+        self.last_turn = self.keeps_table.then(|| (start, moves.to_vec()));
+    }
+
+    /// Searches on all its threads, and then reads what the first has found.
+    fn deepened<T>(
+        &mut self,
+        turn: &Turn<G>,
+        read: impl FnOnce(&mut Negamax<G, E>) -> T,
+    ) -> Result<T> {
+        self.begin_turn(turn);
+        let (&Turn { game, history, job, .. }, table) = (turn, &self.table);
+        let (budget, is_over) =
+            (self.budget.shared(1 + self.helpers.len()), &AtomicBool::new(false));
+        let mut negamax = self.worker.begin(game, history, job, table, budget, is_over);
+        if self.helpers.is_empty() {
+            negamax.deepen(0);
+        } else {
+            negamax.nodes += std::thread::scope(|scope| {
+                let threads =
+                    Vec::from_iter(self.helpers.iter_mut().zip(1..).filter_map(|(helper, nth)| {
+                        let mut negamax = helper.begin(game, history, job, table, budget, is_over);
+                        // Threads at different depths are less likely to do the same work.
+                        let help =
+                            move || caught(|| Ok((negamax.deepen(nth % 2), negamax.nodes).1));
+                        std::thread::Builder::new().spawn_scoped(scope, help).ok()
+                    }));
+                negamax.deepen(0);
+                is_over.store(true, Relaxed);
+                threads
+                    .into_iter()
+                    .map(|thread| thread.join().expect("a panic is caught"))
+                    .sum::<Result<u64>>()
+            })?;
+            is_over.store(false, Relaxed);
+        }
+        let found = read(&mut negamax);
+        job.check_stop().map(|()| found)
     }
 }
 
 impl<G: Game, E: Evaluator<G>> Player<G> for Search<G, E> {
     fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        self.forget();
+        let thoughts = self.thoughts(turn, true);
+        self.forget();
+        thoughts
+    }
+
+    fn think(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
+        match legal_moves(turn.game, turn.history.position())[..] {
+            [only] => Ok(Thoughts::new(only, 0, vec![(only, Opinion::Unseen)])),
+            _ => self.thoughts(turn, false),
+        }
+    }
+
+    fn forget(&mut self) {
+        self.last_turn = None;
+    }
+}
+
+impl<G: Game, E: Evaluator<G>> Search<G, E> {
+    /// With `scores_all`, a search to a depth goes on until every move has its exact score.
+    fn thoughts(&mut self, turn: &Turn<G>, scores_all: bool) -> Result<Thoughts<G::Move>> {
         let budget = self.budget;
-        self.negamax(turn, |negamax| {
-            negamax.deepen()?;
-            let (best, top) = negamax.search.stack[0];
+        self.deepened(turn, |negamax| {
+            let (top, line) = (negamax.worker.stack[0], negamax.expected_line());
             let mut moves = Vec::new();
-            for played in legal_moves(negamax.game, negamax.line.position()) {
-                let found = negamax.search.stack.iter().find(|(m, _)| *m == played);
-                let found = found.map_or(-INFINITY, |&(_, value)| value);
+            for played in legal_moves(negamax.game, negamax.worker.line.position()) {
+                let found = negamax.worker.stack.iter().find(|it| it.played == played);
+                let found = found.map_or(-INFINITY, |it| it.guess);
                 let opinion = match budget {
                     _ if found == -INFINITY => Opinion::Unseen,
-                    _ if played == best => Opinion::Score(found),
-                    Budget::Depth(depth) => negamax
+                    _ if played == top.played => Opinion::Score(found),
+                    Budget::Depth(depth) if scores_all => negamax
                         .try_move(played, depth - 1, -INFINITY, INFINITY)
                         .map_or(Opinion::Unseen, Opinion::Score),
-                    _ => Opinion::AtMost(found.min(top)),
+                    _ => Opinion::AtMost(found.min(top.guess)),
                 };
                 moves.push((played, opinion));
             }
-            turn.job.check_stop()?;
-            Ok(Thoughts { best, nodes: negamax.nodes, moves })
+            Thoughts {
+                best: top.played,
+                nodes: negamax.nodes,
+                moves,
+                depth: Some(negamax.depth),
+                line,
+            }
         })
-    }
-
-    fn choose(&mut self, turn: &mut Turn<G>) -> Result<G::Move> {
-        Ok(self.best(turn)?.0)
     }
 }

@@ -1,119 +1,18 @@
-//! One search in progress. It is negamax: a position's value is the highest of its children's,
-//! each negated if the turn has passed.
+//! Negamax: a position's value is the highest of its children's, each negated if the turn has passed.
 
-use std::time::Instant;
-
-use super::table::{Bound, Entry, TranspositionTable};
-use crate::error::Result;
-use crate::game::{Game, History, Verdict, fingerprint, sees_win};
-use crate::job::Job;
+use super::table::{Bound, Entry};
+use super::worker::{Candidate, Negamax, Reliance};
+use crate::game::{Game, Verdict, fingerprint, sees_win};
 use crate::model::Evaluator;
-use crate::players::player::{Budget, Turn};
 
 const LONGEST_LINE: usize = 250;
 const PLY: f32 = 1.0 / 1024.0;
 const WIN: f32 = 1.25;
-/// Further out than any value.
-pub(super) const INFINITY: f32 = 2.0;
-const NODES_BETWEEN_CHECKS: u64 = 64;
-/// Late move reduction takes plies off a move for the square root of its place in the order, and for
-/// how far its value is guessed to fall short.
-const PLIES_FOR_LATENESS: f32 = 0.6;
-const PLIES_FOR_SHORTFALL: f32 = 14.0;
-/// A refuted move has only an upper bound, and is guessed to lie this far below it.
-const REFUTED_BY: f32 = 0.1;
+const FUTILE_DEPTH: u32 = 3;
+/// For each ply that is left.
+const FUTILITY_MARGIN: f32 = 0.22;
 
-pub(crate) struct Search<G: Game, E> {
-    pub(super) evaluator: E,
-    pub(super) budget: Budget,
-    pub(super) table: TranspositionTable,
-    /// The moves of every position on the current line, each with a guess at its value.
-    pub(super) stack: Vec<(G::Move, f32)>,
-    pub(super) line: Option<History<G>>,
-}
-
-pub(super) struct Negamax<'a, G: Game, E> {
-    pub game: &'a G,
-    job: &'a Job,
-    pub search: &'a mut Search<G, E>,
-    pub line: History<G>,
-    root_plies: usize,
-    /// False for the plain move selector, which neither answers threats nor fears a repetition.
-    pub looks_ahead: bool,
-    selective: bool,
-    pub nodes: u64,
-    node_limit: u64,
-    deadline: Option<Instant>,
-    /// How often a value came from the evaluator, and how often from a draw by history.
-    guesses: u64,
-    history_draws: u64,
-}
-
-impl<'a, G: Game, E: Evaluator<G>> Negamax<'a, G, E> {
-    #[inline]
-    pub(super) fn begin(search: &'a mut Search<G, E>, turn: &Turn<'a, G>) -> Self {
-        // A search must not depend on the one before it, or results would depend on the threads.
-        search.table.clear();
-        search.stack.clear();
-        let mut line = search.line.take().unwrap_or_else(|| History::new(turn.history.position()));
-        line.continue_from(turn.history);
-        let (selective, node_limit, deadline) = match search.budget {
-            Budget::Depth(_) => (false, u64::MAX, None),
-            Budget::Nodes(nodes) => (true, nodes, None),
-            Budget::Time(time) => (true, u64::MAX, Some(Instant::now() + time)),
-        };
-        Self {
-            game: turn.game,
-            job: turn.job,
-            root_plies: line.moves().len(),
-            line,
-            search,
-            looks_ahead: true,
-            selective,
-            nodes: 0,
-            node_limit,
-            deadline,
-            guesses: 0,
-            history_draws: 0,
-        }
-    }
-
-    /// Iterative deepening. It leaves the root's moves on the stack with the best first.
-    pub(super) fn deepen(&mut self) -> Result<()> {
-        self.game.moves(self.line.position(), |m| self.search.stack.push((m, -INFINITY)));
-        let deepest =
-            if let Budget::Depth(depth) = self.search.budget { depth } else { Budget::DEEPEST };
-        for depth in 0..deepest {
-            let guesses = self.guesses;
-            let finished = self.search_root(depth).is_some();
-            let is_settled = self.search.stack[0].1.abs() > 1.0 || self.guesses == guesses;
-            if !finished || is_settled {
-                break;
-            }
-            self.search.stack[1..].sort_by(|a, b| b.1.total_cmp(&a.1));
-        }
-        self.job.check_stop()
-    }
-
-    fn search_root(&mut self, depth: u32) -> Option<()> {
-        let mut best = -INFINITY;
-        for index in 0..self.search.stack.len() {
-            let (played, guess) = self.search.stack[index];
-            let value = match index {
-                0 => self.try_move(played, depth, best, INFINITY)?,
-                _ => {
-                    self.scout(played, depth, self.reduction(index, best - guess), best, INFINITY)?
-                }
-            };
-            self.search.stack[index].1 = value;
-            if value > best {
-                best = value;
-                self.search.stack[..=index].rotate_right(1);
-            }
-        }
-        Some(())
-    }
-
+impl<G: Game, E: Evaluator<G>> Negamax<'_, G, E> {
     /// The value of a move for its player, with `depth` plies to search after it.
     /// Here and below, `None` means that the budget ran out.
     #[inline]
@@ -124,51 +23,40 @@ impl<'a, G: Game, E: Evaluator<G>> Negamax<'a, G, E> {
         alpha: f32,
         beta: f32,
     ) -> Option<f32> {
-        let mover = self.game.turn(self.line.position());
-        self.line.play(self.game, played);
-        let next = self.game.turn(self.line.position());
+        let mover = self.game.turn(self.worker.line.position());
+        self.worker.line.play(self.game, played);
+        let next = self.game.turn(self.worker.line.position());
         let (alpha, beta) = if next == mover { (alpha, beta) } else { (-beta, -alpha) };
         let value = self.visit(depth, alpha, beta);
-        self.line.undo();
+        self.worker.line.undo();
         // Adding turns a draw of −0 into 0.
         Some(mover.worth(value?, next) + 0.0)
     }
 
-    /// Principal variation search: a null window shows cheaply that a move is no better than `alpha`,
-    /// and only a move that proves better is searched again in full.
-    fn scout(
+    /// Principal variation search: a null window shows cheaply that a later move is no better than
+    /// `alpha`, and only a move that proves better is searched again in full.
+    pub(super) fn scout(
         &mut self,
-        played: G::Move,
+        candidate: Candidate<G::Move>,
+        index: usize,
         depth: u32,
-        reduction: u32,
         alpha: f32,
         beta: f32,
     ) -> Option<f32> {
         if depth > 0 {
-            let value =
-                self.try_move(played, depth.saturating_sub(reduction), alpha, alpha.next_up())?;
-            if value <= alpha || value >= beta && reduction == 0 {
+            let reduced = depth.saturating_sub(self.reduction(candidate, index, depth, alpha));
+            let value = self.try_move(candidate.played, reduced, alpha, alpha.next_up())?;
+            if value <= alpha || value >= beta && reduced == depth {
                 return Some(value);
             }
         }
-        self.try_move(played, depth, alpha, beta)
+        self.try_move(candidate.played, depth, alpha, beta)
     }
 
-    /// The late move reduction of the move at `index`, which is guessed to be `shortfall` too weak.
-    fn reduction(&self, index: usize, shortfall: f32) -> u32 {
-        let plies = PLIES_FOR_LATENESS * (index as f32).sqrt()
-            + PLIES_FOR_SHORTFALL * shortfall.clamp(0.0, 1.0);
-        if self.selective { plies as u32 } else { 0 }
-    }
-
-    fn may_visit(&mut self) -> bool {
-        if self.nodes % NODES_BETWEEN_CHECKS == NODES_BETWEEN_CHECKS - 1 {
-            let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            if is_late || self.job.check_stop().is_err() {
-                self.node_limit = self.nodes;
-            }
-        }
-        self.nodes < self.node_limit
+    /// Whether a capture or a threat is pending, so that the evaluator's word would mean little.
+    #[inline]
+    pub(super) fn is_forced(&self, position: G::Position) -> bool {
+        self.game.must_capture(position) || self.looks_ahead && self.game.is_threatened(position)
     }
 
     fn visit(&mut self, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
@@ -176,111 +64,166 @@ impl<'a, G: Game, E: Evaluator<G>> Negamax<'a, G, E> {
             return None;
         }
         self.nodes += 1;
-        let (game, position) = (self.game, self.line.position());
-        let ply = self.line.moves().len() - self.root_plies;
+        let (game, position) = (self.game, self.worker.line.position());
+        let ply = self.worker.line.moves().len() - self.root_plies;
+        self.worker.plies[ply].line.clear();
         if let Some(outcome) = game.outcome(position) {
             return Some(proved(outcome.verdict(game.turn(position)), ply));
         }
         // What can be repeated once can be repeated again, so a search stops at the first time.
-        if self.line.is_drawn(game, if self.looks_ahead { 2 } else { usize::MAX }) {
-            self.history_draws += 1;
+        if self.worker.line.is_drawn(game, if self.looks_ahead { 2 } else { usize::MAX }) {
+            self.reliance.history_draws += 1;
             return Some(0.0);
         }
         if sees_win(game, position) {
             return Some(proved(Verdict::Win, ply + 1));
         }
-
-        let key = fingerprint(position);
-        if let Some(value) = self.probe(key, ply, depth, alpha, beta) {
-            return Some(value);
+        let (key, is_forced) = (fingerprint(position), self.is_forced(position));
+        if depth == 0 && !is_forced || ply >= LONGEST_LINE {
+            return Some(self.evaluate(position, key));
+        } else if depth == 0 {
+            // Quiescence search: past the last ply, play goes on until nothing is forced.
+            return Some(self.search_moves(ply, 0, alpha, beta, Entry::NO_MOVE)?.0);
         }
-        let (guesses, history_draws) = (self.guesses, self.history_draws);
-        // Quiescence search: past the last ply, play goes on until no capture or threat is pending.
-        let is_forced =
-            || game.must_capture(position) || self.looks_ahead && game.is_threatened(position);
-        let (value, bound) = if depth == 0 && !is_forced() || ply >= LONGEST_LINE {
-            self.guesses += 1;
-            (0.0 - self.search.evaluator.score(game, position).clamp(-1.0, 1.0), Bound::Exact)
-        } else {
-            let first = self.search.stack.len();
-            let value = self.search_moves(first, ply, depth, alpha, beta);
-            self.search.stack.truncate(first);
-            match value? {
-                value if self.history_draws != history_draws => (value, Bound::Hint),
-                value if value <= alpha => (value, Bound::Upper),
-                value if value >= beta => (value, Bound::Lower),
-                value => (value, Bound::Exact),
+
+        let (known, before) = (self.table.get(key), self.reliance);
+        // The principal variation is always searched, so that it is whole and sees repetitions.
+        if beta <= alpha.next_up() {
+            if let Some(value) = known.and_then(|entry| self.settled(entry, ply, depth, beta)) {
+                return Some(value);
             }
-        };
-        let depth = if self.guesses == guesses { Entry::TO_THE_END } else { depth as u8 };
-        self.search.table.store(key, shift_proof(value, ply as f32), depth, bound);
+            // Reverse futility pruning: near the leaves, a side that is far ahead will stay so.
+            if self.selective && !is_forced && depth <= FUTILE_DEPTH && beta.abs() < 1.0 {
+                let value = self.evaluate(position, key) - FUTILITY_MARGIN * depth as f32;
+                if value >= beta {
+                    return Some(value);
+                }
+                self.reliance = before;
+            }
+        }
+        let hint = known.map_or(Entry::NO_MOVE, |entry| entry.best);
+        let (value, best) = self.search_moves(ply, depth, alpha, beta, hint)?;
+        let bound = self.bound(value, alpha, beta, before);
+        let depth =
+            if self.reliance.guesses == before.guesses { Entry::TO_THE_END } else { depth as u8 };
+        self.table.store(key, Entry { value: shift_proof(value, ply as f32), depth, bound, best });
         Some(value)
     }
 
-    /// A value from the transposition table, if it settles this visit.
     #[inline]
-    fn probe(&mut self, key: u64, ply: usize, depth: u32, alpha: f32, beta: f32) -> Option<f32> {
-        let entry = self.search.table.get(key).filter(|entry| u32::from(entry.depth) >= depth)?;
+    fn evaluate(&mut self, position: G::Position, key: u64) -> f32 {
+        self.reliance.guesses += 1;
+        if let Some(known) = self.worker.evaluations.get(key) {
+            return known.value;
+        }
+        let value = 0.0 - self.worker.evaluator.score(self.game, position).clamp(-1.0, 1.0);
+        let entry = Entry { value, depth: 0, bound: Bound::Exact, best: Entry::NO_MOVE };
+        self.worker.evaluations.store(key, entry);
+        value
+    }
+
+    /// The entry's value, if it settles a visit with the null window below `beta`.
+    #[inline]
+    fn settled(&mut self, entry: Entry, ply: usize, depth: u32, beta: f32) -> Option<f32> {
         let value = shift_proof(entry.value, -(ply as f32));
-        let settles = match entry.bound {
-            Bound::Exact => true,
-            Bound::Lower => value >= beta,
-            Bound::Upper => value <= alpha,
-            Bound::Hint => false,
-        };
-        self.guesses += u64::from(settles && entry.depth != Entry::TO_THE_END);
+        let settles = u32::from(entry.depth) >= depth
+            && match entry.bound {
+                Bound::Exact => true,
+                Bound::Lower => value >= beta,
+                Bound::Upper => value < beta,
+                Bound::Hint => false,
+            };
+        self.reliance.guesses += u64::from(settles && entry.depth != Entry::TO_THE_END);
         settles.then_some(value)
     }
 
+    /// What a value says of its position, however that is reached. A draw by history is worth 0, so
+    /// it cannot be why a value is at least something above that, or at most something below.
+    #[inline]
+    fn bound(&self, value: f32, alpha: f32, beta: f32, before: Reliance) -> Bound {
+        let is_sound = self.reliance.history_draws == before.history_draws;
+        let at_least = value > alpha && (is_sound || value > 0.0);
+        let at_most = value < beta && (is_sound || value < 0.0);
+        match (at_least, at_most) {
+            (true, true) => Bound::Exact,
+            (true, false) => Bound::Lower,
+            (false, true) => Bound::Upper,
+            (false, false) => Bound::Hint,
+        }
+    }
+
+    /// The value, and the place of the best move. That of `hint` is tried first.
     fn search_moves(
+        &mut self,
+        ply: usize,
+        depth: u32,
+        alpha: f32,
+        beta: f32,
+        hint: u16,
+    ) -> Option<(f32, u16)> {
+        let (first, worker) = (self.worker.stack.len(), &mut *self.worker);
+        worker.reach(ply);
+        self.game.safe_moves(worker.line.position(), |played| {
+            worker.stack.push(Candidate {
+                played,
+                guess: 0.0,
+                place: (worker.stack.len() - first) as u16,
+            })
+        });
+        let found = self.try_moves(first, ply, depth, alpha, beta, hint);
+        self.worker.stack.truncate(first);
+        found
+    }
+
+    #[inline]
+    fn try_moves(
         &mut self,
         first: usize,
         ply: usize,
         depth: u32,
         alpha: f32,
         beta: f32,
-    ) -> Option<f32> {
-        self.game.safe_moves(self.line.position(), |m| self.search.stack.push((m, 0.0)));
-        let count = self.search.stack.len() - first;
-        if count > 1 && depth >= 2 {
-            self.order_moves(first)?;
+        hint: u16,
+    ) -> Option<(f32, u16)> {
+        let (count, before) = (self.worker.stack.len() - first, self.reliance);
+        // The one-reply extension: a move that is the only one takes no depth.
+        let is_free = self.selective && count == 1;
+        let depth = if is_free { depth } else { depth.saturating_sub(1) };
+        // The hint often refutes the line, which saves sorting the rest.
+        let sorted_from = usize::from(usize::from(hint) < count);
+        if sorted_from == 1 {
+            self.worker.stack.swap(first, first + usize::from(hint));
         }
-        let depth = if self.selective && count == 1 { depth } else { depth.saturating_sub(1) };
         // Every move that was left out loses at once.
-        let mut best = proved(Verdict::Loss, ply + 2);
+        let (mut best, mut place) = (proved(Verdict::Loss, ply + 2), hint);
         for index in 0..count {
-            let ((played, guess), floor) = (self.search.stack[first + index], alpha.max(best));
+            if index == sorted_from && count > 1 {
+                self.order_moves(first + index, ply, depth)?;
+            }
+            let (candidate, floor, so_far) =
+                (self.worker.stack[first + index], alpha.max(best), self.reliance);
             if floor >= beta {
                 break;
             }
-            best = best.max(match index {
-                0 => self.try_move(played, depth, floor, beta)?,
-                _ => {
-                    self.scout(played, depth, self.reduction(index, floor - guess), floor, beta)?
-                }
-            });
-        }
-        Some(best)
-    }
-
-    /// Sorts the moves from `first` on by what the table knows of them, or else by the evaluator.
-    fn order_moves(&mut self, first: usize) -> Option<()> {
-        let (position, counts) = (self.line.position(), (self.guesses, self.history_draws));
-        for index in first..self.search.stack.len() {
-            let played = self.search.stack[index].0;
-            let after = self.game.after(position, played);
-            let (mover, next) = (self.game.turn(position), self.game.turn(after));
-            let refuted = if next == mover { Bound::Upper } else { Bound::Lower };
-            self.search.stack[index].1 = match self.search.table.get(fingerprint(after)) {
-                Some(it) if it.bound == refuted => mover.worth(it.value, next) - REFUTED_BY,
-                Some(it) => mover.worth(it.value, next),
-                None => self.try_move(played, 0, -INFINITY, INFINITY)?,
+            let value = match index {
+                0 => self.try_move(candidate.played, depth, floor, beta)?,
+                _ => self.scout(candidate, index, depth, floor, beta)?,
             };
+            best = best.max(value);
+            if value >= beta {
+                if count > 1 {
+                    self.worker.plies[ply].killer = Some(candidate.played);
+                }
+                // A refutation stands alone, whatever the earlier moves relied on.
+                self.reliance.guesses -= so_far.guesses - before.guesses;
+                self.reliance.history_draws -= so_far.history_draws - before.history_draws;
+                return Some((value, candidate.place));
+            } else if value > floor {
+                place = candidate.place;
+                self.worker.adopt(ply, candidate.played);
+            }
         }
-        // The order changes no value, so what went into it does not count.
-        (self.guesses, self.history_draws) = counts;
-        self.search.stack[first..].sort_by(|a, b| b.1.total_cmp(&a.1));
-        Some(())
+        Some((best, place))
     }
 }
 

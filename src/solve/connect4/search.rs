@@ -6,6 +6,7 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::layout::Layout;
 use super::moves::{Moves, Node, Ranked, win_score};
+use super::openings::{FEWEST_EMPTY, Openings};
 use super::table::{Bounds, Table};
 use crate::error::{Error, Result};
 use crate::game::ones;
@@ -22,6 +23,7 @@ const QUICK: i32 = 4;
 pub(super) struct Search<'a, L: Layout, const LANES: usize> {
     layout: L,
     table: &'a mut Table<L::Key>,
+    openings: Openings,
     nodes: &'a mut u64,
     watch: Watch<'a>,
     /// The cells of each lane's column.
@@ -38,6 +40,7 @@ impl<'a, L: Layout, const LANES: usize> Search<'a, L, LANES> {
     pub(super) fn new(
         layout: L,
         table: &'a mut Table<L::Key>,
+        openings: Openings,
         nodes: &'a mut u64,
         watch: Watch<'a>,
     ) -> Self {
@@ -46,7 +49,7 @@ impl<'a, L: Layout, const LANES: usize> Search<'a, L, LANES> {
             let column = shape.central_column(rank);
             (columns[column], centrality[column]) = (shape.column(column), -(rank as i64));
         }
-        Self { layout, table, nodes, watch, columns, centrality, best: 0, stopped: None }
+        Self { layout, table, openings, nodes, watch, columns, centrality, best: 0, stopped: None }
     }
 
     /// The score as far as it is `wanted`, and a move that keeps it, unless every safe one does.
@@ -57,7 +60,11 @@ impl<'a, L: Layout, const LANES: usize> Search<'a, L, LANES> {
     ) -> Result<(i32, Option<u8>)> {
         let (worst, ideal) = (-win_score(node.empty - 3), win_score(node.empty - 2));
         let (mut lower, mut upper) = (worst.max(*wanted.start()), ideal.min(*wanted.end()));
-        let quick_ends = (node.empty >= OPEN_BOARD).then_some([ideal - QUICK, worst + 1 + QUICK]);
+        // The lower bound is left to the search, which finds a move with it.
+        let tabled = self.openings.get(node.position);
+        upper = upper.min(tabled.upper.max(lower));
+        let is_open = node.empty >= OPEN_BOARD && tabled.lower < tabled.upper;
+        let quick_ends = is_open.then_some([ideal - QUICK, worst + 1 + QUICK]);
         let mut first_targets = quick_ends.into_iter().flatten();
         let mut best = None;
         self.table.make_room()?;
@@ -116,7 +123,10 @@ impl<'a, L: Layout, const LANES: usize> Search<'a, L, LANES> {
         let (mut surest, mut upper, mut open) = (Ranked::NONE, i32::MIN, [Ranked::NONE; LANES]);
         for cell in ones(node.safe) {
             let column = cell / self.layout.shape().stride;
-            let known = -self.table.get(self.key_after(node, cell));
+            let mut known = -self.table.get(self.key_after(node, cell));
+            if node.empty > FEWEST_EMPTY {
+                known = known.and(-self.openings.get(node.position.with(1 << cell)));
+            }
             let promise = Ranked::new(moves.promise[column] + self.centrality[column], column);
             surest = surest.max(Ranked::new(known.lower.into(), column));
             upper = upper.max(if known.upper < target { known.upper } else { i32::MIN });

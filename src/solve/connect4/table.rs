@@ -1,16 +1,16 @@
 //! The bounds on scores found so far. An entry holds its whole key, so a look-up is never wrong.
 
-use std::marker::PhantomData;
 use std::ops::{BitOr, Neg, Shl, Shr};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
 
 use crate::error::{Error, Result};
+use crate::platform::{Memory, zeroed};
 use crate::random::share_of;
 
 const FIRST_BYTES: usize = 1 << 18;
 const GROWTH: usize = 4;
+const COSTLY_NODES: u64 = 200_000;
 
 /// An entry is one word. From the top: the key, 3 bits of effort, and 6 bits for each bound.
 const KEY_SHIFT: u32 = 15;
@@ -46,6 +46,13 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
+    pub(super) const UNKNOWN: Self = Self { lower: -WIDEST, upper: WIDEST };
+
+    #[inline(always)]
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
+    }
+
     #[inline(always)]
     pub(super) fn at_least(lower: i32) -> Self {
         Self { lower, upper: WIDEST }
@@ -67,6 +74,15 @@ impl Bounds {
     }
 }
 
+#[inline(always)]
+pub(super) fn pack_entry<W: Word>(key: W, effort: u32, bounds: Bounds) -> W {
+    key << KEY_SHIFT | W::from(effort << EFFORT_SHIFT | bounds.pack())
+}
+
+pub(super) fn unpack_entry(entry: u64) -> (u64, Bounds) {
+    (entry >> KEY_SHIFT, Bounds::unpack(entry))
+}
+
 /// The same bounds for the other side.
 impl Neg for Bounds {
     type Output = Bounds;
@@ -79,17 +95,17 @@ impl Neg for Bounds {
 
 /// Buckets of two entries: the costliest to find, then the latest.
 pub(super) struct Table<W> {
-    /// Mapped and not allocated, so as to ask for huge pages: look-ups land all over it.
-    memory: Option<MmapMut>,
+    memory: Option<Memory>,
     most_bytes: usize,
     stores: usize,
-    word: PhantomData<W>,
+    /// For the opening table.
+    pub costly: Vec<W>,
 }
 
 impl<W: Word> Table<W> {
     pub(super) fn new(most_bytes: usize) -> Self {
         let most_bytes = 1 << most_bytes.max(size_of::<[W; 2]>()).ilog2();
-        Self { memory: None, most_bytes, stores: 0, word: PhantomData }
+        Self { memory: None, most_bytes, stores: 0, costly: Vec::new() }
     }
 
     /// Makes the table, or a larger one once it is crowded. A small table stays in the cache.
@@ -99,13 +115,11 @@ impl<W: Word> Table<W> {
             return Ok(());
         }
         let bytes = (bytes * GROWTH).max(FIRST_BYTES).min(self.most_bytes);
-        let memory = MmapMut::map_anon(bytes).map_err(|cause| {
+        let memory = zeroed(bytes).map_err(|cause| {
             Error::limit(format!("no room for the solver's table: {cause}; free some memory"))
         })?;
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
         if let Some(old) = self.memory.replace(memory) {
-            let entries = bytemuck::cast_slice::<u8, W>(&old).iter();
+            let entries = bytemuck::cast_slice::<_, W>(&old).iter();
             entries.filter(|&&entry| entry != W::zeroed()).for_each(|&entry| self.place(entry));
         }
         Ok(())
@@ -146,19 +160,19 @@ impl<W: Word> Table<W> {
     /// Adds bounds that took `nodes` to find to those that are known.
     #[inline(always)]
     pub(super) fn put(&mut self, key: W, found: Bounds, nodes: u64) {
-        let known = self.get(key);
-        let bounds =
-            Bounds { lower: known.lower.max(found.lower), upper: known.upper.min(found.upper) };
-        let effort = ((nodes | 1).ilog2() / 2).min(7);
-        self.place(key << KEY_SHIFT | W::from(effort << EFFORT_SHIFT | bounds.pack()));
+        let entry = pack_entry(key, ((nodes | 1).ilog2() / 2).min(7), self.get(key).and(found));
+        self.place(entry);
         self.stores += 1;
+        if nodes >= COSTLY_NODES {
+            self.costly.push(entry);
+        }
     }
 
     #[inline(always)]
     fn place(&mut self, entry: W) {
         let index = self.index(entry >> KEY_SHIFT);
         let Some(memory) = &mut self.memory else { return };
-        let [first, second] = &mut bytemuck::cast_slice_mut::<u8, [W; 2]>(memory)[index];
+        let [first, second] = &mut bytemuck::cast_slice_mut::<_, [W; 2]>(memory)[index];
         let effort = |entry: W| entry.low_bits() >> EFFORT_SHIFT & 7;
         if *first >> KEY_SHIFT == entry >> KEY_SHIFT {
             *first = entry;

@@ -1,9 +1,15 @@
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::*;
 use crate::error::Error;
+use crate::game::{Game, Outcome, Verdict, legal_moves};
+use crate::games::Connect4;
+use crate::games::connect4::Position;
 use crate::random::{Purpose, Random};
+use crate::solve::Solver;
 use crate::testing::{outside_data, seeded};
 
 const PONS_SETS: [&str; 6] = ["L3_R1", "L2_R1", "L2_R2", "L1_R1", "L1_R2", "L1_R3"];
@@ -152,5 +158,22 @@ proptest! {
             position = if quiet.is_empty() { game.start() } else { random.pick(&quiet) };
         }
         check_every_position_from(position, &game, &mut solver);
+    }
+}
+
+#[test]
+fn the_opening_table_agrees_with_a_search_without_it() {
+    let game = Arc::new(Connect4::standard());
+    let mut solvers = [(); 2].map(|()| Connect4Solver::new(game.clone(), 1 << 24));
+    solvers[1].openings = openings::Openings::NONE;
+    // These are among the quicker ones to search.
+    for text in ["444444", "112244", "731614", "35267"] {
+        let position = game.read_position(text).unwrap();
+        let [tabled, searched] =
+            solvers.each_mut().map(|it| it.solve(position, &mut |_| Ok(())).unwrap());
+        assert_eq!(tabled.score, searched.score, "{text}");
+        let after =
+            solvers[1].solve(game.after(position, tabled.best.unwrap()), &mut |_| Ok(())).unwrap();
+        assert_eq!(after.score.map(|score| -score), searched.score, "{text}");
     }
 }

@@ -3,7 +3,13 @@
 /** Gives a phrase its type. @type {(phrase: Phrase) => Phrase} */
 const say = (phrase) => phrase;
 
+const number = (/** @type {number} */ count) => count.toLocaleString("en");
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 export const en = {
+  /** @type {(message: string) => string | undefined} one of the engine's, which are in English */
+  translate: () => undefined,
   code: "en",
   otherLanguage: { code: "zh-Hans", name: "简体中文" },
   theme: "Switch between light and dark",
@@ -45,7 +51,17 @@ export const en = {
     failure: "Something failed.",
     position: "That is not a position of this game.",
     unsolved: "The solver ran out of time: this position is too early in the game.",
-    large: "That file is too large. Split it, and try again.",
+    large: "That file is too large: the limit is 4 MiB.",
+    folder: "That is a folder. Choose one file from it.",
+    picture:
+      "That is a picture, a sound or a film. Games are read from text, and models from .safetensors files.",
+    unloaded: "A part of this site did not load. Check the connection.",
+    full: "This browser's storage is full, so the run has stopped. Delete a run under Runs, and resume.",
+    unstored:
+      "This browser lets the page store nothing, so it cannot keep a run. Allow site data, or leave private mode.",
+    noRun: "There is no such run with a model of this game.",
+    noPlayer: "This game has no such opponent.",
+    noLevel: "A level is from 1 to 5.",
   },
   dismiss: "Dismiss",
   retry: "Try again",
@@ -85,12 +101,24 @@ export const en = {
     discs: say((name, row) => `Column ${name}, row ${row}`),
     checkers: say((name) => `Square ${name}`),
   },
-  cellStates: { legal: "playable", entered: "selected", last: "last move" },
+  cellStates: {
+    legal: "playable",
+    entered: "selected",
+    last: "last move",
+    winning: "winning line",
+  },
   empty: "empty",
   king: "king",
   toMove: say((side) => `${side} to move`),
   hasWon: say((side) => `${side} wins`),
-  drawn: "A draw",
+  draws: {
+    full: "A draw: the board is full",
+    repetition: "A draw: the same position has come again too often",
+    no_progress: "A draw: too many moves have made no progress",
+    capture: "A draw",
+    rules: "A draw",
+  },
+  playFromHere: "Play from here",
   outcomes: { win: "win", draw: "draw", loss: "loss" },
   results: { wins: "Wins", draws: "Draws", losses: "Losses" },
   steps: { first: "To the start", back: "Back", forward: "Forward", last: "To the end" },
@@ -111,6 +139,10 @@ export const en = {
     goOn: "Go on",
     paused: "Paused",
     yourMove: "Your move",
+    mustCapture: "Your move: you must capture",
+    follow: say((move) => `To beat it, play ${move}`),
+    save: "Save the game",
+    reset: "Reset",
     played: say((move) => `It played ${move}.`),
     thinking: say((name) => `${name} is thinking…`),
     youWin: "You win!",
@@ -135,6 +167,9 @@ export const en = {
     plays: say((move) => `it plays ${move}`),
     scores: "Its scores",
     help: "Scores are for the side to move: about +1 is a win, −1 a loss. Play a move on the board to go on.",
+    bounds:
+      "≤ means that the search showed only that a move is no better than this; it may be far worse. ? means that it did not reach the move.",
+    expects: say((depth) => `At depth ${depth} it expects `),
     edit: "Set up pieces",
     editing: "Press a cell to change what stands on it",
     turn: "To move",
@@ -144,12 +179,20 @@ export const en = {
   },
 
   gamesPlayed: "Games played",
+  mistakesIn: (/** @type {number | null} */ positions) =>
+    positions ? `Mistakes in ${counted(positions, "position")}` : "Mistakes",
   measures: {
     mistakes: "Mistakes in solved positions",
     score: "Score against the baseline",
     wins: "Wins in training",
   },
-  states: { training: "Training", stopped: "Stopped", failed: "Failed", finished: "Finished" },
+  states: {
+    training: "Training",
+    stopped: "Stopped",
+    failed: "Failed",
+    finished: "Finished",
+    imported: "Model file",
+  },
   unbeatable: "Unbeatable",
   beatable: "Can be beaten",
   playIt: "Play this model",
@@ -175,7 +218,10 @@ export const en = {
     seeGrade: "See its grade",
     progress: "Progress",
     seconds: "Seconds",
-    mistakes: "Mistakes",
+    preparing: say((share) => `Preparing its test ${share}`),
+    diverged:
+      "The weights grew without end, so this run cannot go on. Start a new one with a lower learning rate.",
+    seatResults: { wins: "First player wins", draws: "Draws", losses: "Second player wins" },
     results: "Results in training",
     chartHelp:
       "The results include the random moves that it makes to explore. Its skill is measured without them.",
@@ -184,7 +230,7 @@ export const en = {
       "Choose a recipe and start. Tic-tac-toe takes a few seconds; try the classic recipe too, and compare.",
     rewind: "Go back through the run",
     moment: "Moment of the run",
-    after: say((games) => `After ${games} games`),
+    after: (/** @type {number} */ games) => `After ${counted(games, "game")}`,
     rewindHelp:
       "Each number is the score that the network gave at that moment; a word under it is the exact truth. Move the slider, or play a move to try another position.",
   },
@@ -197,8 +243,20 @@ export const en = {
     measure: "Measure",
     curves: "Curves",
     tick: "Tick some runs to overlay their curves.",
-    mistakes: say((count) => `Mistakes: ${count}`),
-    positions: "Positions tried",
+    /** @type {(count: number, positions: number | null) => string} */
+    mistakes: (count, positions) =>
+      counted(count, "mistake") + (positions ? ` in ${number(positions)}` : ""),
+    differences: "Where they differ",
+    alike: "These runs have the same recipe and seed.",
+    add: "Add a model file",
+    drop: "Or drop a .safetensors model here.",
+    imported: "This is a model alone, with no record of its training.",
+    erase: "Delete",
+    reallyErase: say((name) => `Delete ${name} for good?`),
+    hunt: "Look for a way to beat it",
+    hunting: "Looking, for up to ten seconds…",
+    noLine: (/** @type {number} */ games) =>
+      `No way was found in ${counted(games, "game")}. That is no proof that there is none.`,
     ungraded: "A run is graded when it finishes.",
     watch: "Watch it learn",
     odds: "Exact odds against",
@@ -210,6 +268,7 @@ export const en = {
       "curve.png": "Chart (PNG)",
       "curve.svg": "Chart (SVG)",
       "curve.csv": "Numbers",
+      "games.csv": "Games",
       "recipe.toml": "Recipe",
     },
     beat: "Show me how to beat it",
@@ -229,6 +288,12 @@ export const en = {
     blunder: say((move, better, score) => `${move} is a blunder; ${better} scores ${score}`),
     scored: say((move, score) => `${move} scores ${score}`),
     chart: say((side) => `Score for ${side}`),
+    unjudged: (/** @type {number} */ count) =>
+      `. ${counted(count, "move")} took the judge too long.`,
+    nextBlunder: "Next blunder",
+    plies: "Moves of both sides",
+    save: "Save as annotated PDN",
+    bad: say((bad, all) => `${bad} of ${all} cannot be replayed, and are marked ⚠.`),
     unreadable: "This game cannot be replayed.",
   },
 };

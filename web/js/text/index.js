@@ -1,6 +1,6 @@
 // The page's words and numbers, in the browser's language until the user chooses the other.
 
-import { recall, remember } from "../preferences.js";
+import { recall, remember } from "../memory.js";
 import { en } from "./en.js";
 import { zh } from "./zh.js";
 

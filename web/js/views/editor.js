@@ -1,4 +1,4 @@
-// Putting pieces on a board by hand. The server says whether a game can hold the result.
+// Putting pieces on a board by hand. The engine says whether a game can hold the result.
 
 import { BoardElement } from "../board.js";
 import { button, field, select } from "../controls.js";
@@ -6,36 +6,51 @@ import { div, html } from "../dom.js";
 import { acting } from "../notice.js";
 import { text } from "../text/index.js";
 
+/** @typedef {{pieces: (Piece | null)[], turn: number}} Draft */
+
 /**
- * @param {DrawnBoard} board
- * @param {(pieces: (Piece | null)[], turn: number) => unknown} onDone
- * @param {() => unknown} onCancel
+ * @param {DrawnBoard} board gives the shape
+ * @param {Draft} draft is changed in place
+ * @param {{onChange: () => unknown, onDone: (turn?: number) => unknown, onCancel: () => unknown}} listeners
  */
-export function editor(board, onDone, onCancel) {
-  const { style, cells } = structuredClone(board.picture);
+export function editor(board, draft, { onChange, onDone, onCancel }) {
+  const { style } = board.picture;
   const kinds = (style === "checkers" ? [false, true] : [false]).flatMap((king) =>
     /** @type {Side[]} */ ([0, 1]).map((side) => ({ side, king })),
   );
   const element = new BoardElement();
-  const draw = () =>
-    element.show({ ...board, picture: { ...board.picture, cells }, last: [] }, { onCell });
+  const turn = select(Object.entries(text.sides[style]), String(draft.turn), (side) => {
+    draft.turn = Number(side);
+    onChange();
+  });
+
+  function draw() {
+    const cells = board.picture.cells.map((cell, at) => ({ ...cell, piece: draft.pieces[at] }));
+    element.show(
+      { ...board, picture: { ...board.picture, cells }, last: [], line: [] },
+      { onCell },
+    );
+    // Where the sides only add pieces, their numbers mostly tell whose turn it is.
+    const lead = draft.pieces.reduce((sum, piece) => sum + (piece ? 1 - 2 * piece.side : 0), 0);
+    turn.disabled = style === "discs" || (style === "marks" && lead !== 0);
+    if (turn.disabled) draft.turn = Number(lead > 0);
+    turn.value = String(draft.turn);
+    onChange();
+  }
 
   /** @param {number} cell */
   function onCell(cell) {
-    const { piece } = cells[cell];
+    const piece = draft.pieces[cell];
     const kind = kinds.findIndex(({ side, king }) => side === piece?.side && king === piece.king);
-    cells[cell].piece = kinds[kind + 1] ?? null;
+    draft.pieces[cell] = kinds[kind + 1] ?? null;
     draw();
   }
 
   function clear() {
-    cells.forEach((cell) => (cell.piece = null));
+    [draft.pieces, draft.turn] = [draft.pieces.map(() => null), 0];
     draw();
   }
 
-  const turn = select(Object.entries(text.sides[style]), String(board.turn), () => {});
-  const pieces = () => cells.map(({ piece }) => piece);
-  const done = acting(() => onDone(pieces(), Number(turn.value)));
   draw();
   return [
     element.element,
@@ -45,7 +60,11 @@ export function editor(board, onDone, onCancel) {
       field(text.think.turn, turn),
       button(text.think.clear, clear),
       button(text.think.cancel, onCancel),
-      button(text.think.done, done, "primary"),
+      button(
+        text.think.done,
+        acting(() => onDone(turn.disabled ? undefined : draft.turn)),
+        "primary",
+      ),
     ),
   ];
 }

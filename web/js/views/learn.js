@@ -6,31 +6,37 @@ import { Chart } from "../chart.js";
 import { button, card, linkButton, remark, tally } from "../controls.js";
 import { measurePlot, measuresOf, resultsPlot } from "../curves.js";
 import { div, fill, html } from "../dom.js";
-import { acting, attempt } from "../notice.js";
+import { follow } from "../follow.js";
+import { Memory } from "../memory.js";
+import { acting, attempt, engineSays } from "../notice.js";
 import { gameName } from "../pickers.js";
 import { grouped, percent, text } from "../text/index.js";
 import { playLink, verdictBadge } from "./grade.js";
 import { orderForm } from "./order.js";
 import { Rewind } from "./rewind.js";
 
-const POLL_GAP = 250;
-
-/** @type {string | undefined} kept while another view is shown */
-let watched;
+const memory = new Memory("learn", { run: "" });
 
 /**
  * @param {Run} run
  * @returns {[string, string][]}
  */
 function figuresOf({ games, seconds, curve }) {
-  const { mistakes = null, score = null } = curve.at(-1) ?? {};
+  const { mistakes = null, positions = null, score = null } = curve.at(-1) ?? {};
   return [
     [text.gamesPlayed, grouped(games)],
     [text.learn.seconds, grouped(seconds)],
     score === null
-      ? [text.learn.mistakes, mistakes === null ? "–" : grouped(mistakes)]
+      ? [text.mistakesIn(positions), mistakes === null ? "–" : grouped(mistakes)]
       : [text.measures.score, percent(score, 0)],
   ];
+}
+
+/** @param {Run} run */
+function stateOf({ state, share, preparing, curve }) {
+  if (state !== "training") return text.states[state];
+  if (!curve.length) return text.learn.preparing(preparing ? percent(preparing, 0) : "");
+  return share === 1 ? text.learn.grading : text.states.training;
 }
 
 class Monitor {
@@ -38,7 +44,10 @@ class Monitor {
   #links = div("row");
   #progress = html("progress", { "aria-label": text.learn.progress });
   #figures = div("stack");
-  #toggle = button("", () => acting(() => this.#stopOrResume())());
+  #toggle = button(
+    "",
+    acting(() => this.#stopOrResume()),
+  );
   #state = "";
   #isTraining = false;
 
@@ -48,6 +57,7 @@ class Monitor {
    */
   constructor(run, signal) {
     this.name = run.name;
+    this.api = new Api(signal);
     this.fresh = latest(signal);
     this.charts = [new Chart(signal), new Chart(signal)];
     this.rewind = new Rewind(signal, (games) => this.charts.forEach((one) => one.pointAt(games)));
@@ -62,37 +72,38 @@ class Monitor {
     );
   }
 
-  async follow() {
+  follow() {
     const api = this.fresh();
-    for (;;) {
-      const run = await api.run(this.name);
-      this.draw(run);
-      if (run.state !== "training") return;
-      await api.wait(POLL_GAP);
-    }
+    return attempt(
+      () =>
+        follow(
+          api,
+          () => api.run(this.name),
+          (run) => this.draw(run),
+        ),
+      this.#figures,
+    );
   }
 
   async #stopOrResume() {
-    await this.fresh().tell(this.name, this.#isTraining ? "stop" : "resume");
-    await attempt(() => this.follow());
+    await this.api.tell(this.name, this.#isTraining ? "stop" : "resume");
+    await this.follow();
   }
 
   /** @param {Run} run */
   draw(run) {
-    const { state, share, error, warning } = run;
-    const stateName = state === "training" && share === 1 ? text.learn.grading : text.states[state];
+    const [stateName, trouble] = [stateOf(run), run.error ?? run.warning];
     if (stateName !== this.#state) this.#drawState(run, stateName);
-    this.#progress.value = share ?? 0;
-    const trouble = error ?? warning;
-    fill(
-      this.#figures,
-      tally(figuresOf(run)),
-      trouble && html("p", { class: "trouble", lang: "en" }, trouble),
-    );
+    this.#progress.value = run.share ?? 0;
+    const words = run.diverged ? text.learn.diverged : trouble && engineSays(trouble);
+    fill(this.#figures, tally(figuresOf(run)), words && html("p", { class: "trouble" }, words));
 
     const [measure = "mistakes"] = measuresOf([run]);
-    this.charts[0].show(text.learn.results, resultsPlot(run));
-    this.charts[1].show(text.measures[measure], measurePlot([{ ...run, name: "" }], measure));
+    this.charts[0].show(
+      text.measures[measure],
+      measurePlot([{ ...run, name: "", slot: 0 }], measure),
+    );
+    this.charts[1].show(text.learn.results, resultsPlot(run));
     this.rewind.update(run);
   }
 
@@ -103,7 +114,7 @@ class Monitor {
   #drawState(run, stateName) {
     [this.#state, this.#isTraining] = [stateName, run.state === "training"];
     fill(this.#badges, html("span", { class: "badge" }, stateName), verdictBadge(run.grade));
-    this.#toggle.hidden = run.state === "finished";
+    this.#toggle.hidden = ["finished", "imported"].includes(run.state) || run.diverged;
     this.#toggle.textContent = this.#isTraining ? text.learn.stop : text.learn.resume;
     const grade = linkButton(text.learn.seeGrade, addressOf("runs", { run: run.name }));
     fill(this.#links, run.grade && grade, !this.#isTraining && playLink(run));
@@ -120,19 +131,19 @@ export async function learn(root, query, signal) {
   /** @param {Run} run */
   function watch(run) {
     const monitor = new Monitor(run, fresh().signal);
-    watched = run.name;
-    keepAddress("learn", { run: watched });
+    memory.save({ run: run.name });
+    keepAddress("learn", { run: run.name });
     fill(stage, monitor.element, monitor.rewind.element);
     monitor.draw(run);
-    attempt(() => monitor.follow());
+    monitor.follow();
     return monitor;
   }
 
   const onStart = (/** @type {Run} */ run) =>
     watch(run).element.scrollIntoView({ block: "nearest" });
   fill(root, div("side-and-stage", await orderForm(api, onStart), stage));
-  const training = async () => (await api.runs()).find((run) => run.state === "training")?.name;
-  const name = query.get("run") ?? watched ?? (await training());
-  watched = undefined;
-  if (name) watch(await api.run(name));
+  const [runs, named] = [await api.runs(), query.get("run")];
+  const remembered = runs.find(({ name }) => name === memory.value.run);
+  const name = named ?? (remembered ?? runs.find(({ state }) => state === "training"))?.name;
+  if (name) await attempt(async () => watch(await api.run(name)));
 }

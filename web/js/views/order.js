@@ -2,17 +2,21 @@
 
 import { card, field, form, select, textInput } from "../controls.js";
 import { div, fill, html } from "../dom.js";
+import { Memory } from "../memory.js";
 import { acting } from "../notice.js";
-import { factsOf, gamePicker, redraw } from "../pickers.js";
+import { factsOf, gameIn, gamePicker, redraw, typedGame } from "../pickers.js";
 import { text } from "../text/index.js";
 
-/** Kept while another view is shown. `settings` holds only what the user changed. */
-const order = {
+/** A double click is one order. */
+const SHORTEST_GAP = 1000;
+
+const memory = new Memory("order", {
   game: "",
   recipe: "default",
-  /** @type {Record<string, string>} */
+  /** @type {Record<string, string>} only what the user changed */
   settings: {},
-};
+});
+const order = memory.value;
 
 /**
  * @param {import("../api.js").Api} api
@@ -30,16 +34,18 @@ export async function orderForm(api, onStart) {
       input.addEventListener("input", () => {
         if (input.value.trim()) order.settings[key] = input.value;
         else delete order.settings[key];
+        memory.save();
       });
       return field(label, input);
     });
     fill(settings, ...fields);
+    memory.save();
   }
 
   /** @param {string} game */
-  async function open(game) {
+  async function open(game, keepsSettings = false) {
     const facts = await factsOf(api, game);
-    if (facts.game !== order.game) order.settings = {};
+    if (facts.game !== order.game && !keepsSettings) order.settings = {};
     if (!(order.recipe in facts.recipes)) order.recipe = "default";
     order.game = facts.game;
     const names = Object.entries(text.learn.recipes).filter(([name]) => name in facts.recipes);
@@ -51,8 +57,20 @@ export async function orderForm(api, onStart) {
     drawSettings(facts);
   }
 
-  await open(order.game);
-  const start = acting(async () => onStart(await api.train(order)));
+  await open(await gameIn(new URLSearchParams(), order.game, api.signal));
+  let isOrdering = false;
+  const start = acting(async () => {
+    if (isOrdering) return;
+    isOrdering = true;
+    try {
+      const typed = typedGame(choices);
+      if (typed) await open(typed, true);
+      onStart(await api.train(order));
+      await api.wait(SHORTEST_GAP);
+    } finally {
+      isOrdering = false;
+    }
+  });
   const submit = html("button", { class: "primary" }, text.learn.start);
   return card(text.learn.order, choices, form(start, "stack", settings, submit));
 }

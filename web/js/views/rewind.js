@@ -4,16 +4,28 @@ import { latest } from "../api.js";
 import { BoardElement, caption } from "../board.js";
 import { button, card, remark } from "../controls.js";
 import { div, html } from "../dom.js";
+import { Memory } from "../memory.js";
 import { acting, attempt } from "../notice.js";
 import { labelsOf } from "../overlay.js";
 import { Stepper } from "../stepper.js";
-import { grouped, text } from "../text/index.js";
+import { text } from "../text/index.js";
+
+/** The step is `null` while the slider follows the run. */
+const memory = new Memory(
+  "rewind",
+  {
+    run: "",
+    moves: /** @type {string[]} */ ([]),
+    step: /** @type {number | null} */ (null),
+  },
+  "tab",
+);
 
 export class Rewind {
   #board = new BoardElement();
   #when = html("p", { class: "when" });
-  #caption = remark();
-  #stepper = new Stepper(text.learn.moment, () => attempt(() => this.#draw()));
+  #caption = div("remark");
+  #stepper = new Stepper(text.learn.moment, () => attempt(() => this.#draw(), this.#caption));
   /** @type {string[]} */
   #moves = [];
   /** @type {Run | undefined} */
@@ -47,21 +59,25 @@ export class Rewind {
   update(run) {
     const isNew = run.moments.at(-1) !== this.#run?.moments.at(-1);
     const isFollowing = this.#stepper.step === this.#stepper.last;
+    const place = !this.#run && memory.value.run === run.name ? memory.value : undefined;
     this.#run = run;
     this.element.hidden = !run.moments.length;
     this.#stepper.last = Math.max(0, run.moments.length - 1);
-    if (isNew && isFollowing) this.#stepper.go(Infinity);
+    this.#moves = place?.moves ?? this.#moves;
+    if (run.moments.length && isNew && isFollowing) this.#stepper.go(place?.step ?? Infinity);
   }
 
   #goTo = acting((/** @type {string[]} */ moves) => {
     [this.#moves, this.#truth] = [moves, undefined];
-    return this.#draw();
+    return attempt(() => this.#draw(), this.#caption);
   });
 
   async #draw() {
     if (!this.#run) return;
     const [api, { name, game, moments, curve }] = [this.fresh(), this.#run];
     const [moment, moves] = [moments[this.#stepper.step], this.#moves];
+    const { step, last } = this.#stepper;
+    memory.save({ run: name, moves, step: step < last ? step : null });
     this.onMoment(moment);
     // Only a game that was walked whole is sure to be solved at once.
     const isSmall = curve.some(({ unbeatable }) => unbeatable !== null);
@@ -73,9 +89,9 @@ export class Rewind {
     this.#truth = truth;
     const onMove = (/** @type {string} */ move) => this.#goTo([...moves, move]);
     this.#board.show(board, { labels: labelsOf(analysis, truth), onMove });
-    this.#when.textContent = text.learn.after(grouped(moment));
-    const mistakes = curve.find(({ games }) => games === moment)?.mistakes ?? null;
-    const count = mistakes === null ? "" : ` · ${text.runs.mistakes(grouped(mistakes))}`;
+    this.#when.textContent = text.learn.after(moment);
+    const { mistakes = null, positions = null } = curve.find(({ games }) => games === moment) ?? {};
+    const count = mistakes === null ? "" : ` · ${text.runs.mistakes(mistakes, positions)}`;
     this.#caption.textContent = caption(board) + count;
   }
 }

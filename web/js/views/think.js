@@ -1,32 +1,54 @@
 // A player's score for each legal move of any position, beside the solver's verdict.
 
-import { keepAddress, playerIn } from "../address.js";
-import { Api, Refusal, latest } from "../api.js";
+import { addressOf } from "../address.js";
+import { Api, latest } from "../api.js";
 import { BoardElement, caption, styleOf } from "../board.js";
-import { button, card, field, form, remark, statusLine, table, textInput } from "../controls.js";
+import {
+  button,
+  card,
+  field,
+  form,
+  linkButton,
+  remark,
+  statusLine,
+  table,
+  textInput,
+} from "../controls.js";
 import { div, fill, html, styled } from "../dom.js";
+import { Memory } from "../memory.js";
 import { acting, attempt } from "../notice.js";
 import { labelsOf } from "../overlay.js";
 import * as pick from "../pickers.js";
+import { Refusal } from "../refusal.js";
 import { text } from "../text/index.js";
 import { editor } from "./editor.js";
 
-/** Kept while another view is shown. */
-const study = {
+const LONGEST_TRAIL = 200;
+
+const memory = new Memory("think", {
   game: "",
-  /** @type {Player} */
-  player: { name: "trained" },
+  /** @type {Record<string, Player>} for each game */
+  players: {},
   /** The positions that were shown, for undoing; the one on show is last. */
   trail: ["start"],
-};
+  /** The pieces that are being set up. */
+  draft: /** @type {import("./editor.js").Draft | null} */ (null),
+});
+const study = memory.value;
 
 /**
- * Says that it is the position that the server refused.
+ * Says that it is the position that was refused, and names the sides as the page does.
  * @param {Promise<Board>} asked
  */
 const asPosition = (asked) =>
   asked.catch((error) => {
-    throw error.kind === "input" ? new Refusal("position", error.message) : error;
+    if (error.kind !== "input") throw error;
+    const colour = (/** @type {string} */ mark) => ({ X: "Red", O: "Yellow" })[mark] ?? mark;
+    const hasDiscs = study.game.startsWith("connect4");
+    throw new Refusal(
+      "position",
+      hasDiscs ? error.message.replace(/`[^`]*`|\b[XO]\b/g, colour) : error.message,
+    );
   });
 
 /**
@@ -41,11 +63,14 @@ function scoreTable(labels, unknown) {
     const verdict = truth
       ? html("span", { class: `badge ${truth}` }, text.outcomes[truth])
       : unknown;
-    const cells = [html("span", {}, move, star), div("scored", bar, html("span", {}, label.text))];
+    const cells = [
+      html("span", { class: "move" }, move, star),
+      div("scored", bar, html("span", {}, label.text)),
+    ];
     return unknown === null ? cells : [...cells, verdict];
   };
   const headings = [text.move, text.score, ...(unknown === null ? [] : [text.think.truth])];
-  return table(headings, [...labels].sort((a, b) => b[1].value - a[1].value).map(row));
+  return table(headings, [...labels].sort((a, b) => (b[1].rank ?? 0) - (a[1].rank ?? 0)).map(row));
 }
 
 class Desk {
@@ -54,11 +79,18 @@ class Desk {
   #setUp = div("stack");
   #scores = div("stack");
   #typed = textInput("");
-  #undo = button(text.undo, () => acting(() => this.#show(study.trail.slice(0, -1)))());
+  #undo = button(
+    text.undo,
+    acting(() => this.#goTo(study.trail.slice(0, -1))),
+  );
   #edit = button(text.think.edit, () => this.#startEditing());
   #share = button(text.think.share, () => this.#copyAddress());
-  #restart = button(text.restart, () => acting(() => this.#show(["start"]))());
-  #actions = div("row centred", this.#undo, this.#restart, this.#edit, this.#share);
+  #restart = button(
+    text.restart,
+    acting(() => this.#goTo(["start"])),
+  );
+  #playOn = linkButton(text.playFromHere, "");
+  #actions = div("row centred", this.#undo, this.#restart, this.#edit, this.#playOn, this.#share);
   #hasSolver = false;
   /** @type {Board | undefined} */
   #shown;
@@ -69,7 +101,7 @@ class Desk {
     this.api = new Api(signal);
     this.fresh = latest(signal);
     const paste = form(
-      acting(() => this.#show([...study.trail, this.#typed.value.trim() || "start"])),
+      acting(() => this.#goTo([...study.trail, this.#typed.value.trim() || "start"])),
       "with-button",
       field(text.think.position, this.#typed),
       html("button", {}, text.think.show),
@@ -83,91 +115,142 @@ class Desk {
 
   /**
    * @param {string} game
-   * @param {string[]} trail
+   * @param {{position?: string, player?: Player, isStep?: boolean}} wanted
    */
-  async open(game, trail) {
+  async open(game, { position, player, isStep = false }) {
     const roster = await pick.rosterOf(this.api, game);
-    if (roster.facts.game !== study.game) study.trail = ["start"];
-    [study.game, study.player] = [roster.facts.game, pick.fitting(roster, study.player)];
+    if (roster.facts.game !== study.game)
+      Object.assign(study, { game: roster.facts.game, trail: ["start"], draft: null });
+    const chosen = pick.fitting(roster, player ?? study.players[study.game] ?? {});
+    // The lower levels differ only by their random moves.
+    chosen.level &&= Math.max(chosen.level, pick.PLAIN_LEVEL);
+    study.players[study.game] = chosen;
     this.#hasSolver = roster.facts.players.includes("perfect");
-    const onChoose = (/** @type {Player} */ player) => {
-      study.player = player;
-      return this.#show(study.trail);
+    const onChoose = (/** @type {Player} */ other) => {
+      study.players[study.game] = other;
+      if (this.#shown) this.#show(this.#shown, false);
     };
     pick.redraw(
       this.#setUp,
-      pick.gamePicker(study.game, (other) => this.open(other, ["start"])),
-      pick.playerPicker({
-        label: text.player,
-        roster,
-        chosen: study.player,
-        onChoose,
-        careful: true,
-      }),
+      pick.gamePicker(study.game, (other) => this.open(other, { isStep: true })),
+      pick.playerPicker({ label: text.player, roster, chosen, onChoose, careful: true }),
     );
     this.#shown = undefined;
-    await attempt(() => this.#show(trail));
-    if (!this.#shown) await this.#show(study.trail);
+    if (position) await attempt(() => this.#goTo([position], false));
+    if (!this.#shown)
+      this.#show(await this.api.board({ game: study.game, position: study.trail.at(-1) }), isStep);
   }
 
   /** @param {string[]} trail */
-  async #show(trail) {
-    const { game, player } = study;
-    const board = await asPosition(this.api.board({ game, position: trail.at(-1) }));
-    const [api, { position }] = [this.fresh(), board];
-    study.trail = trail;
-    keepAddress("think", { game, position, ...player });
-    this.#drawBoard(board);
-    fill(this.#scores);
-    if (board.status !== "open") return;
-
-    const analysis = await api.analyze({ game, position, player });
-    this.#status.textContent = `${caption(board)} · ${text.think.plays(analysis.best ?? "")}`;
-    this.#drawScores(board, labelsOf(analysis), this.#hasSolver ? text.think.solving : null);
-    if (!this.#hasSolver) return;
-    const truth = await api.solve({ game, position });
-    this.#drawScores(board, labelsOf(analysis, truth), text.think.unsolved);
+  async #goTo(trail, isStep = true) {
+    const board = await asPosition(this.api.board({ game: study.game, position: trail.at(-1) }));
+    [study.trail, study.draft] = [trail.slice(-LONGEST_TRAIL), null];
+    this.#show(board, isStep);
   }
 
   #play = acting(async (/** @type {string} */ move) => {
     const asked = { game: study.game, position: study.trail.at(-1), moves: [move] };
-    await this.#show([...study.trail, (await this.fresh().board(asked)).position]);
+    // If the move does not get through, the board must take another.
+    const { position } = await this.api.board(asked).finally(() => this.#drawBoard());
+    await this.#goTo([...study.trail, position]);
   });
 
-  /** @param {Board} board */
-  #drawBoard(board) {
+  /**
+   * @param {Board} board
+   * @param {boolean} isStep
+   */
+  #show(board, isStep) {
+    const asked = { game: study.game, position: board.position };
+    const [player, api] = [study.players[study.game], this.fresh()];
     this.#shown = board;
-    if (!this.stage.contains(this.#actions)) {
-      fill(this.stage, this.#board.element, this.#status, this.#actions);
-    }
-    this.#board.show(board, { onMove: this.#play });
-    this.#status.textContent = caption(board);
+    memory.mark(addressOf("think", { ...asked, ...player }), isStep);
+    this.#playOn.href = addressOf("play", { ...asked, ...player });
     this.#typed.value = board.position;
+    fill(this.#scores);
+    if (study.draft && board.picture)
+      return this.#drawEditor({ ...board, picture: board.picture }, study.draft);
+    this.#drawBoard();
+    if (board.status !== "open") return;
+
+    const judge = async () => {
+      this.#status.textContent = caption(board);
+      const analysis = await api.analyze({ ...asked, player });
+      this.#status.textContent = `${caption(board)} · ${text.think.plays(analysis.best ?? "")}`;
+      this.#drawScores(analysis, undefined, this.#hasSolver ? text.think.solving : null);
+      if (!this.#hasSolver) return;
+      const truth = await api.solve(asked).catch((error) => {
+        if (!api.signal.aborted) this.#drawScores(analysis, undefined, null);
+        throw error;
+      });
+      this.#drawScores(analysis, truth, text.think.unsolved);
+    };
+    attempt(judge, this.#status);
+  }
+
+  /** @param {Map<string, Label>} [labels] */
+  #drawBoard(labels) {
+    const board = this.#shown;
+    if (!board) return;
+    if (!this.stage.contains(this.#actions)) {
+      const hadFocus = this.stage.contains(document.activeElement);
+      fill(this.stage, this.#board.element, this.#status, this.#actions);
+      if (hadFocus) this.#edit.focus();
+    }
+    this.#board.show(board, { onMove: this.#play, labels });
+    if (!labels) this.#status.textContent = caption(board);
     this.#undo.disabled = study.trail.length === 1;
-    this.#edit.hidden = ["discs", "labels"].includes(styleOf(board));
+    this.#edit.hidden = styleOf(board) === "labels";
+    this.#playOn.hidden = board.status !== "open";
     this.#share.textContent = text.think.share;
   }
 
   /**
-   * @param {Board} board
-   * @param {Map<string, Label>} labels
+   * @param {Analysis} analysis
+   * @param {Truth | undefined} truth
    * @param {string | null} unknown
    */
-  #drawScores(board, labels, unknown) {
-    this.#board.show(board, { onMove: this.#play, labels });
-    fill(this.#scores, scoreTable(labels, unknown));
+  #drawScores(analysis, truth, unknown) {
+    const [labels, { depth, line }] = [labelsOf(analysis, truth), analysis];
+    const hasBounds = analysis.moves.some((one) => one.at_most || (depth && one.score === null));
+    this.#drawBoard(labels);
+    fill(
+      this.#scores,
+      line &&
+        html(
+          "p",
+          { class: "expected" },
+          html("strong", {}, text.think.expects(depth ?? 0)),
+          line.join(" "),
+        ),
+      scoreTable(labels, unknown),
+      hasBounds && remark(text.think.bounds),
+    );
   }
 
   #startEditing() {
     if (!this.#shown?.picture) return;
-    /** @type {Parameters<typeof editor>[1]} */
-    const onDone = async (pieces, turn) => {
-      const { position } = await asPosition(this.api.arrange(study.game, pieces, turn));
-      await this.#show([...study.trail, position]);
+    study.draft = {
+      pieces: this.#shown.picture.cells.map(({ piece }) => piece),
+      turn: this.#shown.turn,
     };
-    const onCancel = acting(() => this.#show(study.trail));
-    fill(this.stage, ...editor({ ...this.#shown, picture: this.#shown.picture }, onDone, onCancel));
+    this.#show(this.#shown, false);
     this.stage.querySelector("button")?.focus();
+  }
+
+  /**
+   * @param {DrawnBoard} board
+   * @param {import("./editor.js").Draft} draft
+   */
+  #drawEditor(board, draft) {
+    const mark = () => memory.mark(location.hash, false);
+    const onDone = async (/** @type {number | undefined} */ turn) => {
+      const { position } = await asPosition(this.api.arrange(study.game, draft.pieces, turn));
+      study.draft = null;
+      mark();
+      await this.#goTo([...study.trail, position]);
+    };
+    const onCancel = acting(() => this.#goTo(study.trail, false));
+    fill(this.stage, ...editor(board, draft, { onChange: mark, onDone, onCancel }));
   }
 
   async #copyAddress() {
@@ -183,8 +266,9 @@ class Desk {
 
 /** @type {View} */
 export async function think(root, query, signal) {
-  const [desk, game] = [new Desk(signal), await pick.gameIn(query, signal)];
-  study.player = playerIn(query) ?? study.player;
+  memory.revisit();
+  const [desk, game] = [new Desk(signal), await pick.gameIn(query, study.game, signal)];
+  const position = query.get("position") ?? (query.has("game") ? "start" : undefined);
   fill(root, div("stage-and-side", desk.stage, desk.side));
-  await desk.open(game ?? study.game, game ? [query.get("position") ?? "start"] : study.trail);
+  await desk.open(game, { position, player: pick.playerIn(query) });
 }

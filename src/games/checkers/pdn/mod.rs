@@ -12,12 +12,12 @@ use super::fen::Diagram;
 use super::notation::read_squares;
 use super::position::{Checkers, Position};
 use crate::error::Result;
-use crate::game::{Game, Side};
+use crate::game::{Game, Outcome, Side};
 use cursor::Cursor;
 use draft::Draft;
 use tokens::Tokens;
 
-pub(crate) use write::{Replay, write};
+pub(crate) use write::{Remark, Replay, annotate, write};
 
 /// One game or problem of a file.
 #[derive(Debug)]
@@ -35,6 +35,11 @@ pub(crate) fn read(text: &str) -> impl Iterator<Item = Record> {
         let tags = draft.tags.into_iter().map(|tag| (tag.name.into(), tag.value)).collect();
         Record { tags, game }
     })
+}
+
+/// The result that a record's tags claim.
+pub(crate) fn result_in(tags: &[(String, String)]) -> Option<Outcome> {
+    tokens::result(&tags.iter().find(|(name, _)| draft::is_named(name, "Result"))?.1)?
 }
 
 fn drafts(text: &str) -> impl Iterator<Item = Draft<'_>> {

@@ -19,8 +19,28 @@ pub(crate) struct Replay {
     pub result: Option<Outcome>,
 }
 
-/// A record that ends in a blank line, so that records can be joined. Tag names must be words.
+/// A reviewer's word on one move.
+pub(crate) struct Remark {
+    /// From 1.
+    pub ply: usize,
+    /// It holds no braces.
+    pub comment: String,
+    /// If the move is a blunder: the moves of a better line.
+    pub better: Vec<String>,
+}
+
+/// A record that ends in a blank line, so that records can be joined. A tag whose name is no word is left out.
 pub(crate) fn write(tags: &[(impl AsRef<str>, impl AsRef<str>)], game: &Replay) -> String {
+    annotate(tags, game, &[])
+}
+
+/// The same with a comment after each move that has a remark, in the order of the plies. A blunder
+/// gets a `?`, and the better line as a variation.
+pub(crate) fn annotate(
+    tags: &[(impl AsRef<str>, impl AsRef<str>)],
+    game: &Replay,
+    remarks: &[Remark],
+) -> String {
     let result = match game.result {
         Some(Outcome::Won(Side::First)) => "1-0",
         Some(Outcome::Won(Side::Second)) => "0-1",
@@ -30,6 +50,7 @@ pub(crate) fn write(tags: &[(impl AsRef<str>, impl AsRef<str>)], game: &Replay) 
     let mut text: String = tags
         .iter()
         .filter(|(name, _)| !OWN_TAGS.iter().any(|own| is_named(name.as_ref(), own)))
+        .filter(|(name, _)| name.as_ref().chars().all(|c| c.is_alphanumeric() || c == '_'))
         .map(|(name, value)| tag(name.as_ref(), value.as_ref()))
         .collect();
     text += &(tag("Result", result) + &tag("GameType", "21"));
@@ -37,7 +58,11 @@ pub(crate) fn write(tags: &[(impl AsRef<str>, impl AsRef<str>)], game: &Replay) 
         text += &(tag("SetUp", "1") + &tag("FEN", &Checkers.write_position(game.start)));
     }
     // The standard ends every game with `*`, and leaves the result to its tag.
-    text + &wrap(numbered_moves(game).chain(["*".into()])) + "\n\n"
+    text + &wrap(
+        numbered_moves(game.start, game.start.turn as usize, &game.moves, remarks)
+            .into_iter()
+            .chain(["*".into()]),
+    ) + "\n\n"
 }
 
 fn tag(name: &str, value: &str) -> String {
@@ -46,17 +71,41 @@ fn tag(name: &str, value: &str) -> String {
     format!("[{name} \"{}\"]\n", on_one_line.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn numbered_moves(game: &Replay) -> impl Iterator<Item = String> {
-    let (first_ply, mut position) = (game.start.turn as usize, game.start);
-    (first_ply..).zip(&game.moves).map(move |(ply, &played)| {
-        let written = shortest(position, played);
-        position = Checkers.after(position, played);
-        match ply % 2 {
+fn numbered_moves(
+    mut position: Position,
+    first_ply: usize,
+    moves: &[Move],
+    remarks: &[Remark],
+) -> Vec<String> {
+    let (mut words, mut remarks, mut follows_a_move) =
+        (Vec::new(), remarks.iter().peekable(), false);
+    for (ply, &played) in (first_ply..).zip(moves) {
+        let remark = remarks.next_if(|remark| remark.ply == ply - first_ply + 1);
+        let better = remark.map_or(Vec::new(), |remark| read_line(position, &remark.better));
+        let written = shortest(position, played) + if better.is_empty() { "" } else { "?" };
+        words.push(match ply % 2 {
             0 => format!("{}. {written}", ply / 2 + 1),
-            _ if ply == first_ply => format!("1... {written}"),
-            _ => written,
+            _ if follows_a_move => written,
+            _ => format!("{}... {written}", ply / 2 + 1),
+        });
+        words.extend(remark.map(|remark| format!("{{{}}}", remark.comment)));
+        if !better.is_empty() {
+            words.push("(".into());
+            words.extend(numbered_moves(position, ply, &better, &[]));
+            words.push(")".into());
         }
-    })
+        (position, follows_a_move) = (Checkers.after(position, played), remark.is_none());
+    }
+    words
+}
+
+fn read_line(mut position: Position, line: &[String]) -> Vec<Move> {
+    let play = |text: &String| {
+        let played = Checkers.read_move(position, text).ok()?;
+        position = Checkers.after(position, played);
+        Some(played)
+    };
+    line.iter().map_while(play).collect()
 }
 
 /// A capture has its whole path only where another has the same two ends.

@@ -9,6 +9,7 @@ use super::limits;
 use super::reply::{Refusal, Reply};
 use crate::arena::{Arena, Recipe};
 use crate::error::quote;
+use crate::notation::{read_count, tidy};
 use crate::phrases::grouped;
 
 pub(super) const RECIPES: [&str; 3] = ["default", "quick", "classic"];
@@ -45,15 +46,23 @@ impl TrainingRequest {
         let mut recipe = Recipe { seed, ..arena.recipe(name)? };
         for (key, value) in &self.settings {
             let text = value.as_str().map_or_else(|| value.to_string(), String::from);
-            recipe.set(among(key, &SETTINGS, "setting")?, &text)?;
+            let set = recipe.set(among(key, &SETTINGS, "setting")?, &text);
             let (asked, most, what) = match key.as_str() {
-                "games" => (recipe.games, limits::TRAINING_GAMES, "games"),
+                "games" => (read_count(&tidy(&text)?)?, limits::TRAINING_GAMES, "games"),
                 "layers" => {
+                    set.clone()?;
                     let units = recipe.layers.iter().fold(0, |sum, &n| n.saturating_add(sum));
+                    let units = if recipe.layers.contains(&0) { 0 } else { units };
                     (units as u64, limits::HIDDEN_UNITS as u64, "hidden units")
                 }
-                _ => continue,
+                _ => (set.map(|()| 1)?, 1, ""),
             };
+            if asked == 0 {
+                return Err(Refusal::input(format!(
+                    "the page trains with 1 to {} {what}",
+                    grouped(most)
+                )));
+            }
             if asked > most {
                 return Err(Refusal::limit(format!(
                     "the page trains with {} {what} at most; use `afterstate train` for more",

@@ -3,10 +3,10 @@
 
 use serde::Deserialize;
 
-use super::app::{App, Effort};
 use super::reply::{Refusal, Reply};
+use super::task::Task;
 use super::{limits, runs};
-use crate::arena::{Agent, Arena, Model};
+use crate::arena::{Agent, Arena, Model, Moments};
 use crate::error::quote;
 
 pub(super) const NAMES: [&str; 6] = ["trained", "easy", "hard", "perfect", "mcts", "material"];
@@ -24,14 +24,13 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn effort(&self) -> Effort {
-        let searches = matches!(self.name.as_deref(), Some("perfect" | "mcts" | "material"))
+    pub(super) fn searches(&self) -> bool {
+        matches!(self.name.as_deref(), Some("perfect" | "mcts" | "material"))
             || self.nodes.is_some()
-            || self.level > Some(LAST_LEVEL_WITHOUT_SEARCH);
-        if searches { Effort::Search } else { Effort::Quick }
+            || self.level > Some(LAST_LEVEL_WITHOUT_SEARCH)
     }
 
-    pub(super) fn agent(&self, app: &App, arena: &Arena) -> Reply<Agent> {
+    pub(super) fn agent(&self, task: &Task, arena: &Arena) -> Reply<Agent> {
         let search = self.search()?;
         Ok(match (self.name.as_deref(), &self.run) {
             (Some(name), None) if !NAMES.contains(&name) => {
@@ -40,7 +39,7 @@ impl Player {
             }
             (Some(name), None) if search.is_empty() => arena.agent(name)?,
             (Some(name), None) => arena.agent(&format!("{name}@{search}"))?,
-            (None, Some(run)) => arena.agent_from_model(&self.model(app, run)?, &search)?,
+            (None, Some(run)) => arena.agent_from_model(&self.model(task, run)?, &search)?,
             _ => return Err(Refusal::input("a player has a `name` or a `run`; give one".into())),
         })
     }
@@ -58,19 +57,17 @@ impl Player {
         }
     }
 
-    fn model(&self, app: &App, run: &str) -> Reply<Model> {
-        let (folder, training) = (runs::folder(app, run)?, app.trainings.find(run));
-        let Some(games) = self.moment else {
-            // While a run goes on, the model in its folder is missing or out of date.
-            let latest = training.filter(|training| training.is_running());
-            return match latest.and_then(|training| training.live().snapshots.latest()) {
-                Some(model) => Ok(model),
-                None => Ok(Model::load(folder)?),
-            };
+    fn model(&self, task: &Task, run: &str) -> Reply<Model> {
+        let folder = runs::folder(task, run)?;
+        let file = match self.moment {
+            Some(games) => Moments::of(&folder).at(games).ok_or_else(|| {
+                let run = quote(run);
+                Refusal::missing(format!(
+                    "{run} keeps no network from game {games}; see its `moments`"
+                ))
+            })?,
+            None => folder,
         };
-        training.and_then(|training| training.live().snapshots.at(games)).ok_or_else(|| {
-            let run = quote(run);
-            Refusal::missing(format!("{run} keeps no network from game {games}; see its `moments`"))
-        })
+        Ok(Model::load(file)?)
     }
 }

@@ -1,0 +1,202 @@
+//! The hunt: where a game cannot be walked, a search for one game that holds a player below the
+//! game's value. Finding one proves that it can be beaten. Finding none proves nothing.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+
+use super::forfeit::Forfeit;
+use super::grade::{Grade, Hunt};
+use super::standards::Judge;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Game, History, Side, Verdict, fingerprint};
+use crate::job::Job;
+use crate::phrases::counted;
+use crate::platform::Instant;
+use crate::players::{Maker, Player, Turn};
+use crate::random::{Purpose, Random};
+use crate::solve::Solver;
+
+/// In one game the hunter strays from its guide up to this ply at most.
+const LATEST_STRAYING: usize = 16;
+/// What the solver may spend on one look for a mistake.
+const SOLVER_NODES: u64 = 100_000;
+/// It bounds the memory of a long hunt.
+const MOST_COUNTED: usize = 4_000_000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct HuntPlan {
+    pub time: Duration,
+    /// Whether a player's failure only ends the hunt.
+    pub keep_going: bool,
+}
+
+/// One thread's players.
+struct Hunter<G: Game> {
+    quarry: Box<dyn Player<G>>,
+    guide: Box<dyn Player<G>>,
+    solver: Option<Box<dyn Solver<G>>>,
+}
+
+impl<G: Game> Judge<G> {
+    /// Adds what a hunt finds to a grade. The `guide` plays the other side, until a solver can.
+    pub(crate) fn hunt(
+        &self,
+        grade: Grade,
+        [player, guide]: [&Maker<G>; 2],
+        plan: HuntPlan,
+        job: &Job,
+    ) -> Result<Grade> {
+        let (game, began) = (&*self.game, Instant::now());
+        let timed = Job { deadline: began.checked_add(plan.time), ..job.clone() };
+        let value = self.value.or_else(|| {
+            let hurried = Job { solver_time: plan.time / 4, ..timed.part() };
+            self.with_solver(|solver| solver.verdict(game.start(), &mut hurried.solver_watch()))
+                .ok()
+        });
+        // The player's due in each seat. A seat that is lost anyway is not worth a game.
+        let due = |seat: Side| value.map_or(Verdict::Win, |value| seat.worth(value, Side::First));
+        let seats = Vec::from_iter(
+            [Side::First, Side::Second].into_iter().filter(|&it| due(it) > Verdict::Loss),
+        );
+        let (quiet, solver) = (timed.part(), self.solver_maker().ok());
+        let hunter = || Hunter {
+            quarry: player(),
+            guide: guide(),
+            solver: solver.as_ref().map(|new| new()),
+        };
+        let play = |hunter: &mut Hunter<G>, index: usize| {
+            let seat = seats[index % seats.len()];
+            let (history, verdict) = hunter.play(game, seat, due(seat), index as u64, &quiet)?;
+            let holds = verdict < due(seat)
+                && replays(game, &mut *player(), &history, seat, index as u64, &quiet)?;
+            Ok((seat, history, holds.then_some(verdict)))
+        };
+
+        let (mut games, mut positions) = (0, FxHashSet::default());
+        // Its worst game in each seat.
+        let mut worst: [Option<(Verdict, History<G>)>; 2] = [None, None];
+        let mut beaten = None;
+        let end = timed.stream(0..usize::MAX / 2, hunter, play, |(seat, history, held_to)| {
+            games += 1;
+            let all = (0..history.moves().len()).map(|ply| history.position_at(ply));
+            let room = MOST_COUNTED - positions.len();
+            positions.extend(all.filter(|&at| game.turn(at) == seat).map(fingerprint).take(room));
+            let share = began.elapsed().as_secs_f64() / plan.time.as_secs_f64();
+            job.report(Some(share.min(1.0)), || format!("hunting: {}", counted(games, "game")));
+            let kept = &mut worst[seat as usize];
+            if let Some(verdict) =
+                held_to.filter(|&new| kept.as_ref().is_none_or(|(old, _)| new < *old))
+            {
+                *kept = Some((verdict, history));
+            }
+            beaten = match (&worst, value) {
+                (_, Some(_)) => held_to.map(|_| seat),
+                ([Some((Verdict::Loss, _)), Some(_)], None) => Some(Side::First),
+                ([Some(_), Some((Verdict::Loss, _))], None) => Some(Side::Second),
+                _ => None,
+            };
+            if beaten.is_some() { Err(Error::interrupted()) } else { Ok(()) }
+        });
+        job.check_stop()?;
+        match end {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if plan.keep_going => drop(Forfeit::of(error, String::new())?),
+            end => end?,
+        }
+        let line = |seat: Side| Some(self.notation.write_moves(&worst[seat as usize].as_ref()?.1));
+        let other_line = beaten.filter(|_| value.is_none()).and_then(|seat| line(!seat));
+        Ok(Grade {
+            unbeatable: beaten.map(|_| false),
+            losing_line: beaten.and_then(line),
+            losing_seat: beaten,
+            hunt: Some(Hunt { games, positions: positions.len(), other_line }),
+            value,
+            ..grade
+        })
+    }
+}
+
+impl<G: Game> Hunter<G> {
+    /// One whole game, since a search's move may depend on its earlier turns. The verdict is the quarry's.
+    fn play(
+        &mut self,
+        game: &G,
+        seat: Side,
+        due: Verdict,
+        index: u64,
+        job: &Job,
+    ) -> Result<(History<G>, Verdict)> {
+        let (quarrys, random) = (
+            &mut Random::new(job.seed, Purpose::Move, index),
+            &mut Random::new(job.seed, Purpose::Opening, index),
+        );
+        let (mut history, straying) =
+            (History::new(game.start()), 1 + random.below(LATEST_STRAYING));
+        self.quarry.forget();
+        self.guide.forget();
+        loop {
+            job.check_stop()?;
+            if let Some(outcome) = history.outcome(game) {
+                return Ok((history, outcome.verdict(seat)));
+            }
+            let (position, ply) = (history.position(), history.moves().len());
+            let played = if game.turn(position) == seat {
+                self.quarry.choose(&mut Turn { game, history: &history, random: quarrys, job })?
+            } else if let Some(punishing) = self.punish(position, -due, job)? {
+                punishing
+            } else if ply <= straying && random.chance(3.0 / straying as f64) {
+                let mut safe = Vec::new();
+                game.safe_moves(position, |m| safe.push(m));
+                if safe.is_empty() {
+                    game.random_move(position, random.bits())
+                } else {
+                    random.pick(&safe)
+                }
+            } else {
+                self.guide.choose(&mut Turn { game, history: &history, random, job })?
+            };
+            history.play(game, played);
+        }
+    }
+
+    /// The solver's move, if a quick look shows that the hunter can get more than its `due`.
+    fn punish(
+        &mut self,
+        position: G::Position,
+        due: Verdict,
+        job: &Job,
+    ) -> Result<Option<G::Move>> {
+        let Some(solver) = &mut self.solver else { return Ok(None) };
+        let most = solver.nodes() + SOLVER_NODES;
+        let mut watch = |nodes| if nodes > most { Err(Error::limit("")) } else { job.check_stop() };
+        let found = solver.verdict(position, &mut watch).and_then(|verdict| match verdict > due {
+            true => Ok(solver.solve(position, &mut |_| job.check_stop())?.best),
+            false => Ok(None),
+        });
+        found.or_else(|error| if error.kind() == ErrorKind::Limit { Ok(None) } else { Err(error) })
+    }
+}
+
+/// Whether a fresh player makes the same moves again.
+fn replays<G: Game>(
+    game: &G,
+    player: &mut dyn Player<G>,
+    line: &History<G>,
+    seat: Side,
+    index: u64,
+    job: &Job,
+) -> Result<bool> {
+    let (mut history, random) =
+        (History::new(game.start()), &mut Random::new(job.seed, Purpose::Move, index));
+    for &played in line.moves() {
+        let is_its_turn = game.turn(history.position()) == seat;
+        if is_its_turn
+            && player.choose(&mut Turn { game, history: &history, random, job })? != played
+        {
+            return Ok(false);
+        }
+        history.play(game, played);
+    }
+    Ok(true)
+}
