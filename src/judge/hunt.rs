@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::forfeit::Forfeit;
 use super::grade::{Grade, Hunt};
+use super::hunter::{Hunter, Leads};
 use super::standards::Judge;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, History, Side, Verdict, fingerprint};
@@ -15,12 +16,7 @@ use crate::phrases::counted;
 use crate::platform::Instant;
 use crate::players::{Maker, Player, Turn};
 use crate::random::{Purpose, Random};
-use crate::solve::Solver;
 
-/// In one game the hunter strays from its guide up to this ply at most.
-const LATEST_STRAYING: usize = 16;
-/// What the solver may spend on one look for a mistake.
-const SOLVER_NODES: u64 = 100_000;
 /// It bounds the memory of a long hunt.
 const MOST_COUNTED: usize = 4_000_000;
 
@@ -29,13 +25,6 @@ pub(crate) struct HuntPlan {
     pub time: Duration,
     /// Whether a player's failure only ends the hunt.
     pub keep_going: bool,
-}
-
-/// One thread's players.
-struct Hunter<G: Game> {
-    quarry: Box<dyn Player<G>>,
-    guide: Box<dyn Player<G>>,
-    solver: Option<Box<dyn Solver<G>>>,
 }
 
 impl<G: Game> Judge<G> {
@@ -60,14 +49,17 @@ impl<G: Game> Judge<G> {
             [Side::First, Side::Second].into_iter().filter(|&it| due(it) > Verdict::Loss),
         );
         let (quiet, solver) = (timed.part(), self.solver_maker().ok());
-        let hunter = || Hunter {
-            quarry: player(),
-            guide: guide(),
-            solver: solver.as_ref().map(|new| new()),
-        };
+        let hunter = || Hunter::new(player(), guide(), solver.as_ref().map(|new| new()));
+        let leads = [Leads::new(), Leads::new()];
         let play = |hunter: &mut Hunter<G>, index: usize| {
             let seat = seats[index % seats.len()];
-            let (history, verdict) = hunter.play(game, seat, due(seat), index as u64, &quiet)?;
+            let (history, verdict) = hunter.play(
+                game,
+                (seat, due(seat)),
+                &leads[seat as usize],
+                index as u64,
+                &quiet,
+            )?;
             let holds = verdict < due(seat)
                 && replays(game, &mut *player(), &history, seat, index as u64, &quiet)?;
             Ok((seat, history, holds.then_some(verdict)))
@@ -114,67 +106,6 @@ impl<G: Game> Judge<G> {
             value,
             ..grade
         })
-    }
-}
-
-impl<G: Game> Hunter<G> {
-    /// One whole game, since a search's move may depend on its earlier turns. The verdict is the quarry's.
-    fn play(
-        &mut self,
-        game: &G,
-        seat: Side,
-        due: Verdict,
-        index: u64,
-        job: &Job,
-    ) -> Result<(History<G>, Verdict)> {
-        let (quarrys, random) = (
-            &mut Random::new(job.seed, Purpose::Move, index),
-            &mut Random::new(job.seed, Purpose::Opening, index),
-        );
-        let (mut history, straying) =
-            (History::new(game.start()), 1 + random.below(LATEST_STRAYING));
-        self.quarry.forget();
-        self.guide.forget();
-        loop {
-            job.check_stop()?;
-            if let Some(outcome) = history.outcome(game) {
-                return Ok((history, outcome.verdict(seat)));
-            }
-            let (position, ply) = (history.position(), history.moves().len());
-            let played = if game.turn(position) == seat {
-                self.quarry.choose(&mut Turn { game, history: &history, random: quarrys, job })?
-            } else if let Some(punishing) = self.punish(position, -due, job)? {
-                punishing
-            } else if ply <= straying && random.chance(3.0 / straying as f64) {
-                let mut safe = Vec::new();
-                game.safe_moves(position, |m| safe.push(m));
-                if safe.is_empty() {
-                    game.random_move(position, random.bits())
-                } else {
-                    random.pick(&safe)
-                }
-            } else {
-                self.guide.choose(&mut Turn { game, history: &history, random, job })?
-            };
-            history.play(game, played);
-        }
-    }
-
-    /// The solver's move, if a quick look shows that the hunter can get more than its `due`.
-    fn punish(
-        &mut self,
-        position: G::Position,
-        due: Verdict,
-        job: &Job,
-    ) -> Result<Option<G::Move>> {
-        let Some(solver) = &mut self.solver else { return Ok(None) };
-        let most = solver.nodes() + SOLVER_NODES;
-        let mut watch = |nodes| if nodes > most { Err(Error::limit("")) } else { job.check_stop() };
-        let found = solver.verdict(position, &mut watch).and_then(|verdict| match verdict > due {
-            true => Ok(solver.solve(position, &mut |_| job.check_stop())?.best),
-            false => Ok(None),
-        });
-        found.or_else(|error| if error.kind() == ErrorKind::Limit { Ok(None) } else { Err(error) })
     }
 }
 

@@ -7,6 +7,7 @@ mod exact;
 mod forfeit;
 mod grade;
 mod hunt;
+mod hunter;
 mod matches;
 mod oracle;
 mod pairs;

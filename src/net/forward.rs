@@ -68,8 +68,8 @@ pub(super) fn add_rows<L: Lanes, T: Copy>(
     // A tile of sums stays in registers while the rows stream past. A narrow one is summed in
     // several strands, since each addition must otherwise wait for the one before.
     macro_rules! tiles_of {
-        ($($blocks:literal in $strands:literal),*) => {$(
-            while width - done >= $blocks {
+        ($($blocks:literal in $strands:literal to $end:expr),*) => {$(
+            while done + $blocks <= $end {
                 let from = &start.unwrap_or(sums)[done..done + $blocks];
                 // Adding to −0 changes nothing, so the compiler drops each strand's first addition.
                 let mut tile = [[lanes.splat(-0.0); $blocks]; $strands];
@@ -98,7 +98,13 @@ pub(super) fn add_rows<L: Lanes, T: Copy>(
             }
         )*};
     }
-    tiles_of!(8 in 1, 4 in 1, 2 in 2, 1 in 3);
+    // A column has the same strands on every path, and so the same bits.
+    let (fours, twos) = (width / 4 * 4, width / 2 * 2);
+    if L::TILE >= 4 {
+        tiles_of!(8 in 1 to fours, 4 in 1 to fours, 2 in 2 to twos, 1 in 3 to width);
+    } else {
+        tiles_of!(2 in 1 to fours, 1 in 2 to twos, 1 in 3 to width);
+    }
 }
 
 #[inline(always)]

@@ -23,7 +23,7 @@ pub(super) trait Lanes: Copy {
     type Vector: Pod;
     /// In each lane a pair of shorts, or one 32-bit sum.
     type Integers: Pod;
-    /// How many blocks of integers stay in registers, with some to spare.
+    /// How many blocks stay in registers, with some to spare.
     const TILE: usize;
 
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -112,7 +112,7 @@ fn threads_go_before_or_after_a_search() {
     {
         let analysis = sandbox.object(&format!("analyze trained@{search} --game connect4 4455"));
         assert!(
-            analysis["line"][0] == analysis["best"] && analysis["depth"].is_u64(),
+            analysis["line"][0] == analysis["best"] && list(&analysis["line"]).len() == 3,
             "{analysis}"
         );
     }

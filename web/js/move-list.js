@@ -16,3 +16,10 @@ export function moveList(moves, movers) {
   });
   return html("ol", { class: "move-list", tabindex: 0, "aria-label": text.moves }, ...items);
 }
+
+/**
+ * Some moves in a row. None is broken at its hyphen.
+ * @param {string[]} moves
+ */
+export const lineOfMoves = (moves) =>
+  html("span", { class: "line-of-moves" }, ...moves.flatMap((move) => [html("span", {}, move), " "]));

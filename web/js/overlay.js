@@ -27,6 +27,7 @@ export function labelsOf({ moves, best }, truth) {
           ? 0
           : Math.max(-1, Math.min(1, scored.score ?? scored.probability ?? 0)),
         rank: scored.move === best ? Infinity : (scored.score ?? scored.probability ?? -9),
+        isBound: scored.at_most,
         chosen: scored.move === best,
         truth: truth?.moves[index]?.outcome,
       },
@@ -75,7 +76,7 @@ function chip(spots, label) {
   // Two moves from one square lie side by side, so one is set higher than the other.
   const lift = 0.13 * Math.sign(to.x - from.x) * Math.sign(to.y - from.y);
   const tint = label.value < 0 ? "bad" : "good";
-  const look = classes("chip", tint, label.chosen && "chosen", from !== to && "travelling");
+  const look = classes("chip", tint, label.chosen && "chosen", label.isBound && "bound", from !== to && "travelling");
   const truth = label.truth && html("small", {}, text.outcomes[label.truth]);
   return styled(div(look, label.text, truth), { x, y: y + lift, strength: Math.abs(label.value) });
 }

@@ -107,7 +107,7 @@ type Note = {
 type Label = {
   text: string;
   value: number;
-  rank?: number;
+  rank?: number; isBound?: boolean;
   chosen?: boolean;
   truth?: Outcome | null;
 };

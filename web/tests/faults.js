@@ -131,7 +131,7 @@ inTab(
       Number(document.querySelector(".tally dd")?.textContent.replaceAll(",", "")) > games;
     await page.waitForFunction(isPast, 3000);
     await see(page, "First player wins");
-    if (isStatic) await press(page, "Stop");
+    if (isStatic) await press(page, "Stop").then(() => see(page, "Stopped"));
     else await restartServer();
     await page.reload();
     await see(page, "Stopped");

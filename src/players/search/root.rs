@@ -1,7 +1,7 @@
 //! The root of a search: iterative deepening, and the line that it expects.
 
 use super::worker::{Candidate, INFINITY, Negamax};
-use crate::game::{Game, legal_moves, sees_win, wins};
+use crate::game::{Game, allows_win, legal_moves, wins};
 use crate::model::Evaluator;
 use crate::players::player::Budget;
 
@@ -64,17 +64,22 @@ impl<G: Game, E: Evaluator<G>> Negamax<'_, G, E> {
         }
     }
 
-    /// The principal variation. A search takes a win in one for granted, so that move is added here.
+    /// The principal variation. A search takes a win in one for granted, and a loss in two, so those
+    /// last moves are added here.
     pub(super) fn expected_line(&self) -> Vec<G::Move> {
         let (game, mut line) = (self.game, self.worker.plies[0].line.clone());
-        let end = line.iter().fold(self.worker.line.position(), |at, &m| game.after(at, m));
+        let Candidate { played, guess, .. } = self.worker.stack[0];
         if line.is_empty() {
-            line.push(self.worker.stack[0].played);
-        } else if self.worker.stack[0].guess.abs() > 1.0
-            && game.outcome(end).is_none()
-            && sees_win(game, end)
-        {
-            line.extend(legal_moves(game, end).into_iter().find(|&m| wins(game, end, m)));
+            return vec![played];
+        }
+        let mut end = line.iter().fold(self.worker.line.position(), |at, &m| game.after(at, m));
+        while guess.abs() > 1.0 && !game.is_interpreted() {
+            let legal = legal_moves(game, end);
+            let is_lost = legal.iter().all(|&m| allows_win(game, end, m));
+            let winning = legal.iter().find(|&&m| wins(game, end, m));
+            let Some(&next) = winning.or(legal.first().filter(|_| is_lost)) else { break };
+            line.push(next);
+            end = game.after(end, next);
         }
         line
     }

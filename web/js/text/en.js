@@ -293,7 +293,7 @@ export const en = {
     nextBlunder: "Next blunder",
     plies: "Moves of both sides",
     save: "Save as annotated PDN",
-    bad: say((bad, all) => `${bad} of ${all} cannot be replayed, and are marked ⚠.`),
+    bad: say((bad, all) => `${bad} of ${all} cannot be replayed, and are marked\u00a0⚠`),
     unreadable: "This game cannot be replayed.",
   },
 };

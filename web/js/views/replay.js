@@ -5,7 +5,7 @@ import { BoardElement, caption, sideName } from "../board.js";
 import { Chart } from "../chart.js";
 import { button, card, linkButton, statusLine } from "../controls.js";
 import { div, fill, html } from "../dom.js";
-import { moveList } from "../move-list.js";
+import { lineOfMoves, moveList } from "../move-list.js";
 import { Stepper } from "../stepper.js";
 import { signed, text } from "../text/index.js";
 
@@ -105,7 +105,7 @@ export class Replay {
     if (note?.blunder)
       words = text.review.blunder(note.move, note.better, signed(note.better_score));
     else if (note) words = text.review.scored(note.move, signed(note.score));
-    const line = note?.blunder && note.line && html("small", {}, note.line.join(" "));
+    const line = note?.blunder && note.line && html("small", {}, lineOfMoves(note.line));
     fill(this.#status, words, line);
     const better = note?.blunder
       ? boards[ply - 1].moves.find(({ move }) => move === note.better)

@@ -32,6 +32,7 @@ export class Rewind {
   #run;
   /** @type {Truth | undefined} of the position on show */
   #truth;
+  #drawings = 0;
 
   /**
    * @param {AbortSignal} signal
@@ -57,6 +58,8 @@ export class Rewind {
    * @param {Run} run
    */
   update(run) {
+    // On a slow machine, a new moment must not cut short the drawing of the one before.
+    if (this.#drawings && run.state === "training") return;
     const isNew = run.moments.at(-1) !== this.#run?.moments.at(-1);
     const isFollowing = this.#stepper.step === this.#stepper.last;
     const place = !this.#run && memory.value.run === run.name ? memory.value : undefined;
@@ -73,6 +76,11 @@ export class Rewind {
   });
 
   async #draw() {
+    this.#drawings++;
+    await this.#ask().finally(() => this.#drawings--);
+  }
+
+  async #ask() {
     if (!this.#run) return;
     const [api, { name, game, moments, curve }] = [this.fresh(), this.#run];
     const [moment, moves] = [moments[this.#stepper.step], this.#moves];

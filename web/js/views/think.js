@@ -16,6 +16,7 @@ import {
 } from "../controls.js";
 import { div, fill, html, styled } from "../dom.js";
 import { Memory } from "../memory.js";
+import { lineOfMoves } from "../move-list.js";
 import { acting, attempt } from "../notice.js";
 import { labelsOf } from "../overlay.js";
 import * as pick from "../pickers.js";
@@ -218,9 +219,9 @@ class Desk {
       line &&
         html(
           "p",
-          { class: "expected" },
+          {},
           html("strong", {}, text.think.expects(depth ?? 0)),
-          line.join(" "),
+          lineOfMoves(line),
         ),
       scoreTable(labels, unknown),
       hasBounds && remark(text.think.bounds),
