@@ -52,7 +52,8 @@ fn sources() -> Vec<(String, PathBuf, String)> {
         (top.with_extension("").display().to_string(), path.clone(), code)
     };
     let is_product = |path: &PathBuf| !path.ends_with("tests.rs") && !path.ends_with("testing.rs");
-    files_in(root.clone()).into_iter().filter(is_product).map(read).collect()
+    let is_rust = |path: &PathBuf| path.extension().is_some_and(|it| it == "rs");
+    files_in(root.clone()).into_iter().filter(is_rust).filter(is_product).map(read).collect()
 }
 
 #[test]

@@ -69,7 +69,7 @@ pub(super) fn add_rows<L: Lanes, T: Copy>(
     // several strands, since each addition must otherwise wait for the one before.
     macro_rules! tiles_of {
         ($($blocks:literal in $strands:literal to $end:expr),*) => {$(
-            while done + $blocks <= $end {
+            while $end - done >= $blocks {
                 let from = &start.unwrap_or(sums)[done..done + $blocks];
                 // Adding to −0 changes nothing, so the compiler drops each strand's first addition.
                 let mut tile = [[lanes.splat(-0.0); $blocks]; $strands];

@@ -16,7 +16,7 @@ pub(super) enum Instructions {
     #[cfg(target_arch = "aarch64")]
     Quarters(Quarters<pulp::aarch64::Neon>),
     #[cfg(target_feature = "simd128")]
-    Quarters(Quarters<super::quarters::wasm::Simd128>),
+    Quarters(Quarters<super::wasm::Simd128>),
     #[cfg(target_arch = "x86_64")]
     Avx2(pulp::x86::V3),
     #[cfg(target_arch = "x86_64")]
@@ -31,7 +31,7 @@ impl Instructions {
             #[cfg(target_arch = "aarch64")]
             pulp::aarch64::Neon::try_new().map(Quarters).map(Self::Quarters),
             #[cfg(target_feature = "simd128")]
-            Some(Self::Quarters(Quarters(super::quarters::wasm::Simd128))),
+            Some(Self::Quarters(Quarters(super::wasm::Simd128))),
             #[cfg(target_arch = "x86_64")]
             pulp::x86::V3::try_new().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]

@@ -11,6 +11,8 @@ mod classic;
 mod forward;
 mod instructions;
 mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod network;
 mod optimiser;
 mod peak;
@@ -25,6 +27,8 @@ mod tensor;
 #[cfg(test)]
 mod tests;
 mod trainer;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

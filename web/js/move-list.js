@@ -22,4 +22,8 @@ export function moveList(moves, movers) {
  * @param {string[]} moves
  */
 export const lineOfMoves = (moves) =>
-  html("span", { class: "line-of-moves" }, ...moves.flatMap((move) => [html("span", {}, move), " "]));
+  html(
+    "span",
+    { class: "line-of-moves" },
+    ...moves.flatMap((move) => [html("span", {}, move), " "]),
+  );

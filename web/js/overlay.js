@@ -76,7 +76,13 @@ function chip(spots, label) {
   // Two moves from one square lie side by side, so one is set higher than the other.
   const lift = 0.13 * Math.sign(to.x - from.x) * Math.sign(to.y - from.y);
   const tint = label.value < 0 ? "bad" : "good";
-  const look = classes("chip", tint, label.chosen && "chosen", label.isBound && "bound", from !== to && "travelling");
+  const look = classes(
+    "chip",
+    tint,
+    label.chosen && "chosen",
+    label.isBound && "bound",
+    from !== to && "travelling",
+  );
   const truth = label.truth && html("small", {}, text.outcomes[label.truth]);
   return styled(div(look, label.text, truth), { x, y: y + lift, strength: Math.abs(label.value) });
 }

@@ -107,7 +107,8 @@ type Note = {
 type Label = {
   text: string;
   value: number;
-  rank?: number; isBound?: boolean;
+  rank?: number;
+  isBound?: boolean;
   chosen?: boolean;
   truth?: Outcome | null;
 };

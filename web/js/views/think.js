@@ -216,13 +216,7 @@ class Desk {
     this.#drawBoard(labels);
     fill(
       this.#scores,
-      line &&
-        html(
-          "p",
-          {},
-          html("strong", {}, text.think.expects(depth ?? 0)),
-          lineOfMoves(line),
-        ),
+      line && html("p", {}, html("strong", {}, text.think.expects(depth ?? 0)), lineOfMoves(line)),
       scoreTable(labels, unknown),
       hasBounds && remark(text.think.bounds),
     );

@@ -1,0 +1,47 @@
+//! A [`Quarter`] in Arm's NEON.
+
+use std::arch::aarch64::{float32x4_t, int16x8_t};
+
+use bytemuck::cast;
+use pulp::aarch64::Neon;
+
+use super::quarters::{Quarter, inlined};
+
+type Floats = float32x4_t;
+type Shorts = int16x8_t;
+
+impl Quarter for Neon {
+    type Floats = Floats;
+    type Integers = Shorts;
+
+    inlined! {
+        fn add(self, a: Floats, b: Floats) -> Floats { self.neon.vaddq_f32(a, b) }
+        fn sub(self, a: Floats, b: Floats) -> Floats { self.neon.vsubq_f32(a, b) }
+        fn mul(self, a: Floats, b: Floats) -> Floats { self.neon.vmulq_f32(a, b) }
+        fn above_zero(self, a: Floats) -> Shorts { cast(self.neon.vcgtq_f32(a, cast([0; 4]))) }
+        fn pairs_above_zero(self, a: Shorts) -> Shorts {
+            cast(self.neon.vcgtq_s32(cast(a), cast([0; 4])))
+        }
+        fn overlap(self, a: Shorts, b: Shorts) -> Shorts { cast(self.neon.vtstq_u32(cast(a), cast(b))) }
+        fn masked(self, mask: Shorts, a: Floats) -> Floats { cast(self.neon.vandq_s16(mask, cast(a))) }
+        fn bits(self, [a, b, c, d]: [Shorts; 4]) -> u16 {
+            let simd = self.neon;
+            let low = simd.vandq_u16(simd.vuzp1q_u16(cast(a), cast(b)), cast([1u16, 2, 4, 8, 16, 32, 64, 128]));
+            let high = simd.vandq_u16(
+                simd.vuzp1q_u16(cast(c), cast(d)),
+                cast([256u16, 512, 1024, 2048, 4096, 8192, 16384, 32768]),
+            );
+            simd.vaddvq_u16(simd.vorrq_u16(low, high))
+        }
+        fn add_products(self, sums: Shorts, a: Shorts, b: Shorts) -> Shorts {
+            self.neon.vaddq_s16(sums, self.neon.vmulq_s16(a, b))
+        }
+        fn add_dots(self, sums: Shorts, a: Shorts, b: Shorts) -> Shorts {
+            let simd = self.neon;
+            let low = simd.vmull_s16(simd.vget_low_s16(a), simd.vget_low_s16(b));
+            cast(simd.vaddq_s32(cast(sums), simd.vpaddq_s32(low, simd.vmull_high_s16(a, b))))
+        }
+        fn relu_shorts(self, a: Shorts) -> Shorts { self.neon.vmaxq_s16(a, cast([0; 4])) }
+        fn sums_as_floats(self, sums: Shorts) -> Floats { self.neon.vcvtq_f32_s32(cast(sums)) }
+    }
+}
