@@ -87,16 +87,17 @@ def train_all(game: str, runs: list[tuple[str, Path]], address: str | None, job:
 
 
 def train_one(game: str, recipe: str) -> dict[str, bytes]:
-    """The files of one run, by name."""
+    """The files of one run, by their paths in its folder."""
     with tempfile.TemporaryDirectory() as scratch:
         _native.train_from_toml(arena_of(game), recipe, Path(scratch), Job(threads=1))
-        return {path.name: path.read_bytes() for path in Path(scratch).iterdir()}
+        files = filter(Path.is_file, Path(scratch).rglob("*"))
+        return {path.relative_to(scratch).as_posix(): path.read_bytes() for path in files}
 
 
 def unpack(files: dict[str, bytes], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     # The summary marks a run as finished, so it goes last.
     for name in sorted(files, key=lambda name: name == SUMMARY):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(files[name])
 
 

@@ -267,7 +267,7 @@ def told(failure: dict[str, str]) -> str:
 
 
 def known(kind: type[Any], data: Json) -> Json:
-    return {each.name: data[each.name] for each in fields(kind)}
+    return {each.name: data[each.name] for each in fields(kind) if each.name in data}
 
 
 def read_match(data: Json) -> Match:

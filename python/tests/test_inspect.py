@@ -41,7 +41,7 @@ def test_a_solution_has_the_commands_fields():
         ([Board(), Board("connect4")], {}, ValueError, r"board\[1\]: .* of connect4, not tic"),
         (["start", "XXXX"], {}, ValueError, r"board\[1\]: "),
         (np.full(9, 2), {}, TypeError, "give a Board"),
-        (Board("connect4"), {"time_limit": 0.01}, ValueError, "did not finish in 10ms"),
+        (Board("connect4:8x7"), {"time_limit": 0.01}, ValueError, "did not finish in 10ms"),
     ],
 )
 def test_what_cannot_be_solved_is_named(board, options, kind, cause):
@@ -55,7 +55,8 @@ def test_an_analysis_has_the_commands_fields(player):
     [told] = command("analyze", player, "4453", "--game", "connect4", "--picture", "its.svg")
     moves = [{"at_most": False, "probability": None} | each for each in told["moves"]]
     assert [vars(each) | {"move": str(each.move)} for each in analysis.moves] == moves
-    assert vars(analysis) | {"best": str(analysis.best), "moves": told["moves"]} == told
+    texts = {"best": str(analysis.best), "line": list(map(str, analysis.line))}
+    assert vars(analysis) | texts | {"moves": told["moves"]} == {"depth": None, "line": []} | told
     assert Path("ours.svg").read_text() == Path("its.svg").read_text()
     assert f"it plays {analysis.best}" in str(analysis)
     assert afterstate.analyze(player, "1212121", "connect4").moves == []

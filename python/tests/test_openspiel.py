@@ -97,7 +97,8 @@ def test_dots_and_boxes_ends_unbeatable_and_its_model_names_the_game():
 
 def test_a_game_with_a_memory_is_not_taken_for_a_small_one():
     # In Go a board that comes again ends the game, so equal boards are not equal positions.
-    assert afterstate.grade("easy", "openspiel:go(board_size=2,komi=0.5)").unbeatable is None
+    grade = afterstate.grade("easy", "openspiel:go(board_size=2,komi=0.5)", hunt=0)
+    assert grade.unbeatable is None
 
 
 @pytest.mark.parametrize(
