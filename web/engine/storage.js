@@ -6,31 +6,35 @@
 const NAME = `afterstate ${new URL("..", import.meta.url).pathname}`;
 const STORES = ["files", "pieces"];
 
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-const resultOf = (request) =>
+/** @type {Promise<IDBDatabase> | undefined} */
+let opened;
+
+/** @returns {Promise<IDBDatabase>} */
+const open = () =>
   new Promise((resolve, reject) => {
+    const request = indexedDB.open(NAME, 1);
+    request.onupgradeneeded = () =>
+      STORES.forEach((name) => request.result.createObjectStore(name));
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 
-/** @type {Promise<IDBDatabase> | undefined} */
-let opened;
-
-/** @param {IDBTransactionMode} mode */
-async function begin(mode) {
-  if (!opened) {
-    const request = indexedDB.open(NAME, 1);
-    request.onupgradeneeded = () =>
-      STORES.forEach((name) => request.result.createObjectStore(name));
-    opened = resultOf(request);
-  }
-  const transaction = (await opened).transaction(STORES, mode);
+/**
+ * Gives the results of some requests once their transaction has ended. A worker that went on
+ * sooner would keep it open for as long as it is busy, and hold up every write.
+ * @param {IDBTransactionMode} mode
+ * @param {(files: IDBObjectStore, pieces: IDBObjectStore) => IDBRequest[] | void} ask
+ * @returns {Promise<any[]>}
+ */
+async function transact(mode, ask) {
+  const transaction = (await (opened ??= open())).transaction(STORES, mode);
   const [files, pieces] = STORES.map((name) => transaction.objectStore(name));
-  return { transaction, files, pieces };
+  const requests = ask(files, pieces) ?? [];
+  await new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+  return requests.map((request) => request.result);
 }
 
 /** @type {(path: string, from: number) => IDBKeyRange} */
@@ -42,12 +46,12 @@ const piecesOf = (path, from) => IDBKeyRange.bound([path, from], [path, Infinity
  */
 export async function list() {
   try {
-    const { files } = await begin("readonly");
-    const [paths, times] = await Promise.all([
-      resultOf(files.getAllKeys()),
-      resultOf(files.getAll()),
+    /** @type {any[][]} */
+    const [paths, times] = await transact("readonly", (files) => [
+      files.getAllKeys(),
+      files.getAll(),
     ]);
-    return paths.map((path, index) => [String(path), times[index]]);
+    return paths.map((path, index) => [path, times[index]]);
   } catch {
     return [];
   }
@@ -55,9 +59,8 @@ export async function list() {
 
 /** @param {string} path */
 export async function read(path) {
-  const { pieces } = await begin("readonly");
-  /** @type {{at: number, bytes: Uint8Array}[]} */
-  const found = await resultOf(pieces.getAll(piecesOf(path, 0)));
+  /** @type {{at: number, bytes: Uint8Array}[][]} */
+  const [found] = await transact("readonly", (_, pieces) => [pieces.getAll(piecesOf(path, 0))]);
   const last = found.at(-1);
   const whole = new Uint8Array(last ? last.at + last.bytes.length : 0);
   // A file that was cut short has a piece that reaches past the start of the next.
@@ -70,18 +73,15 @@ export async function read(path) {
  * @param {Change[]} changes
  */
 export async function write(changes) {
-  const { transaction, files, pieces } = await begin("readwrite");
-  for (const { changed: path, kept, gone, bytes } of changes) {
-    pieces.delete(piecesOf(path, kept));
-    if (gone) {
-      files.delete(path);
-    } else {
-      files.put(Date.now(), path);
-      pieces.put({ at: kept, bytes }, [path, kept]);
+  await transact("readwrite", (files, pieces) => {
+    for (const { changed: path, kept, gone, bytes } of changes) {
+      pieces.delete(piecesOf(path, kept));
+      if (gone) {
+        files.delete(path);
+      } else {
+        files.put(Date.now(), path);
+        pieces.put({ at: kept, bytes }, [path, kept]);
+      }
     }
-  }
-  await new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
   });
 }

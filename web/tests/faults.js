@@ -130,6 +130,13 @@ inTab(
     const isPast = (games) =>
       Number(document.querySelector(".tally dd")?.textContent.replaceAll(",", "")) > games;
     await page.waitForFunction(isPast, 3000);
+    // Only what a checkpoint holds can outlast it, and the first after the start writes the model.
+    const saved = await page.evaluate(async (name) => {
+      const api = new (await import("./js/api.js")).Api(new AbortController().signal);
+      while (!(await api.run(name)).files.includes("model.safetensors")) await api.wait(100);
+      return (await api.run(name)).games;
+    }, name);
+    await page.waitForFunction(isPast, saved);
     await see(page, "First player wins");
     if (isStatic) await press(page, "Stop").then(() => see(page, "Stopped"));
     else await restartServer();

@@ -1,7 +1,5 @@
 // What only the static site does: it keeps runs in the browser.
 
-import assert from "node:assert/strict";
-
 import { follow, inTab, press, see, start, tally } from "./harness.js";
 
 inTab(
@@ -36,5 +34,5 @@ inTab("a full store stops the run, and says so", { at: "#/play", only: "site" },
   await start(page, "Classic (untuned)", { Games: "10000000" });
   await see(page, "storage is full");
   await see(page, "Stopped");
-  assert.ok(await page.getByRole("button", { name: "Resume" }).isVisible());
+  await page.getByRole("button", { name: "Resume" }).waitFor();
 });
