@@ -25,14 +25,18 @@ impl SavedGame {
             let mut found = None;
             arena.review(&text, None, |review| match found.replace(review) {
                 None => Ok(()),
-                Some(_) => refuse!(
-                    "it holds several games; copy the one to go on with into a file of its own"
-                ),
+                Some(first) => {
+                    first.game?;
+                    refuse!(
+                        "it holds several games; copy the one to go on with into a file of its own"
+                    )
+                }
             })?;
             let review = found.expect("a file with no game is refused");
+            let is_you = |name: &str| name.trim().eq_ignore_ascii_case(YOU);
             let seating = match review.players() {
-                [Some(YOU), Some(opponent)] => Some((Side::First, opponent.into())),
-                [Some(opponent), Some(YOU)] => Some((Side::Second, opponent.into())),
+                [Some(you), Some(opponent)] if is_you(you) => Some((Side::First, opponent.into())),
+                [Some(opponent), Some(you)] if is_you(you) => Some((Side::Second, opponent.into())),
                 _ => None,
             };
             Ok(Self { arena, board: review.game?.0, seating })

@@ -97,3 +97,15 @@ fn a_saved_game_starts_no_program() {
     sandbox.run("play --resume game.pdn").ended(1, "no file starts a program");
     assert!(sandbox.run("play hard --resume game.pdn").succeeded().out.contains("You are Black"));
 }
+
+#[test]
+fn a_saved_game_that_was_edited_is_read_or_its_fault_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.pdn", "[Black \"You\"]\n[White \"hard\"]\n1. 11-15 *");
+    let seating = &sandbox.run("play --resume game.pdn --json").succeeded().objects()[0];
+    assert_eq!(seating, &json!({ "you": "Black", "opponent": "hard" }));
+    sandbox.write("two.pdn", "1. 11-15 *\n1. 9-13 *");
+    sandbox.run("play --resume two.pdn").ended(1, "several games");
+    sandbox.write("bad.pdn", "1. 11-20 *\n1. 9-13 *");
+    sandbox.run("play --resume bad.pdn").ended(1, "11-20");
+}
