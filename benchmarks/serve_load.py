@@ -71,12 +71,14 @@ class Client:
 
 
 def measure(host: str, count: int, seconds: float) -> bool:
-    teacher, clients = Client(host), [Client(host) for _ in range(count)]
-    name = teacher.call("runs", {"game": "connect4", "settings": {"games": 10_000_000}})["name"]
+    clients = [Client(host) for _ in range(count)]
+    training = {"game": "connect4", "settings": {"games": 10_000_000}}
+    name = Client(host).call("runs", training)["name"]
     end = time.monotonic() + seconds
     with ThreadPoolExecutor(count) as pool:
         list(pool.map(lambda seed: clients[seed].play_until(end, seed), range(count)))
-    state = teacher.call(f"runs/{name}")["state"]
+    # A new connection, since the server closes an idle one.
+    state = Client(host).call(f"runs/{name}")["state"]
 
     errors = [error for client in clients for error in client.errors]
     if state != "training":
