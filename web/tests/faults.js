@@ -101,6 +101,8 @@ inTab(
       await see(page, "Finished");
       await page.reload();
     }
+    // Leave first, so that no request is under way when the server goes.
+    await page.goto("about:blank");
     if (!isStatic) await restartServer();
     await page.goto(`#/learn?run=${names[0]}`);
     await press(page, "To the start");

@@ -141,9 +141,9 @@ export async function start(page, recipe, settings) {
   if (!page.url().includes("#/learn")) await page.goto("#/learn");
   await choose(page, "Recipe", recipe);
   for (const [name, value] of Object.entries(settings)) await field(page, name).fill(value);
-  const named = () => new URLSearchParams(location.hash.split("?")[1]).get("run");
-  const before = await page.evaluate(named);
+  const named = (address) => new URLSearchParams(address.split("?")[1]).get("run");
+  const before = named(page.url());
   await press(page, "Start training");
-  await page.waitForFunction(`(${named})() !== ${JSON.stringify(before)}`);
-  return page.evaluate(named);
+  await page.waitForURL(({ href }) => named(href) !== before);
+  return named(page.url());
 }
