@@ -3,11 +3,12 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { extname, join, resolve } from "node:path";
 
 export const BINARY =
   process.env.AFTERSTATE ?? join(import.meta.dirname, "../../target/debug/afterstate");
-export const BUILD = process.env.AFTERSTATE_BUILD;
+// In full, since npm takes a path such as out/file for a repository.
+export const BUILD = process.env.AFTERSTATE_BUILD && resolve(process.env.AFTERSTATE_BUILD);
 
 const PREFIX = "/a/class/";
 const TYPES = {
