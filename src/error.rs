@@ -1,6 +1,8 @@
 //! The one error type.
 
+use std::any::Any;
 use std::fmt::{self, Display};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,8 +37,10 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+// `#[cold]` keeps the compiler from optimising each path that ends in an error.
 impl Error {
     /// An error of bad input, for a [`Game`](crate::Game) or a player of your own to return.
+    #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Input, message: message.into() }
     }
@@ -46,15 +50,18 @@ impl Error {
         self.kind
     }
 
+    #[cold]
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Limit, message: message.into() }
     }
 
+    #[cold]
     pub(crate) fn interrupted() -> Self {
         Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
     }
 
     /// `action` completes "cannot …": `read`, `write`, `create`.
+    #[cold]
     pub(crate) fn io(action: &str, path: &Path, cause: std::io::Error) -> Self {
         use std::io::ErrorKind::*;
         let remedy = match cause.kind() {
@@ -69,11 +76,13 @@ impl Error {
         Self { kind: ErrorKind::Io, message }
     }
 
+    #[cold]
     pub(crate) fn and(self, remedy: impl Display) -> Self {
         Self { message: format!("{}; {remedy}", self.message), ..self }
     }
 
     /// Says where the error arose: a file, a line or an argument.
+    #[cold]
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
@@ -90,16 +99,17 @@ impl std::error::Error for Error {}
 /// Leaves a game whose rules have failed. A [`Game`](crate::Game)'s methods return no errors, so this
 /// unwinds to the nearest [`caught`], and nothing goes on with a made-up answer.
 pub fn abandon(error: Error) -> ! {
-    std::panic::resume_unwind(Box::new(error))
+    resume_unwind(Box::new(error))
 }
 
 /// The result of `work`, or the error that it was [`abandon`]ed with.
 pub fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-    result.unwrap_or_else(|cause| match cause.downcast() {
-        Ok(error) => Err(*error),
-        Err(panic) => std::panic::resume_unwind(panic),
-    })
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|cause| Err(abandoned_with(cause)))
+}
+
+#[cold]
+fn abandoned_with(cause: Box<dyn Any + Send>) -> Error {
+    *cause.downcast().unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Returns an error of bad input, written like `format!`.
@@ -109,6 +119,7 @@ macro_rules! refuse {
 pub(crate) use refuse;
 
 /// Quotes a user's text for a message: short, and with control characters made visible.
+#[cold]
 pub(crate) fn quote(text: &str) -> String {
     const SHOWN: usize = 80;
     let mut shown = String::new();

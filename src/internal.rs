@@ -2,83 +2,26 @@
 //!
 //! All are built from the same commit as this crate. Nothing here is promised to anyone else.
 
+#[cfg(feature = "python")]
+mod basics;
+#[cfg(feature = "python")]
 mod judging;
+#[cfg(feature = "python")]
 mod own_game;
+#[cfg(feature = "python")]
 mod training;
 
-use std::path::{Path, PathBuf};
-
-pub use judging::*;
-pub use own_game::*;
-pub use training::*;
+#[cfg(feature = "python")]
+pub use {basics::*, judging::*, own_game::*, training::*};
 
 #[cfg(feature = "api")]
 pub use crate::api::{Answer, Api, Host, Reply, Route, Settings};
-use crate::arena::{Agent, Arena, Board, ComparisonRow, Model, Piece, Recipe, Run, Side};
+use crate::arena::{Arena, Board, Piece, Side};
 #[cfg(feature = "cli")]
 pub use crate::cli::run_arguments;
 use crate::error::Error;
 #[cfg(target_family = "wasm")]
 pub use crate::platform::browser;
-
-/// The game that a recipe file or a run folder names, if it names one.
-pub fn game_of_recipe(name: &str) -> Result<Option<String>, Error> {
-    Arena::game_of_recipe(name)
-}
-
-/// The model of a player that is one on disk, and what follows its `@`.
-pub fn model_of_player(name: &str) -> Result<Option<(Model, &str)>, Error> {
-    Arena::model_of(name)
-}
-
-/// Makes a new, empty folder for a run inside `parent`.
-pub fn fresh_folder(parent: &Path, name: &str) -> Result<PathBuf, Error> {
-    Arena::fresh_folder(parent, name)
-}
-
-/// A model that has learnt nothing, and encodes boards as an ONNX file's metadata says.
-pub fn model_of_manual(json: &str) -> Result<Model, Error> {
-    Model::from_manual(json)
-}
-
-/// [`Arena::compare`], with every combination of the values that `sweep` gives for each key.
-pub fn compare(
-    arena: &Arena,
-    recipes: &[(String, Recipe)],
-    sweep: Vec<(String, Vec<String>)>,
-    seeds: usize,
-    folder: &Path,
-) -> Result<Vec<ComparisonRow>, Error> {
-    arena.compare_swept(recipes, &sweep, seeds, folder)
-}
-
-/// The recipe and the folder of each run that [`compare`] would have to train or finish.
-pub fn unfinished_runs(
-    arena: &Arena,
-    recipes: &[(String, Recipe)],
-    sweep: Vec<(String, Vec<String>)>,
-    seeds: usize,
-    folder: &Path,
-) -> Result<Vec<(Recipe, PathBuf)>, Error> {
-    let mut plan = arena.plan_comparison(&Arena::variants(recipes, &sweep)?, seeds, folder)?;
-    plan.retain(|(_, path)| Run::load(path).is_none());
-    Ok(plan)
-}
-
-/// Whether a move may take long enough to be worth interrupting.
-pub fn searches(agent: &Agent) -> bool {
-    agent.searches
-}
-
-/// How many moves it has been asked for. With the seed, that fixes its next random choice.
-pub fn asked(agent: &mut Agent) -> &mut u64 {
-    agent.asked()
-}
-
-/// The rows and the columns of [`Board::numbers`].
-pub fn shape(arena: &Arena) -> (usize, usize) {
-    arena.start().picture().map_or((0, 0), |grid| (grid.rows, grid.columns))
-}
 
 /// The board with these [`Board::numbers`]. Without a `turn`, they must tell it.
 pub fn board_of_numbers(arena: &Arena, numbers: &[u8], turn: Option<Side>) -> Result<Board, Error> {
@@ -86,27 +29,7 @@ pub fn board_of_numbers(arena: &Arena, numbers: &[u8], turn: Option<Side>) -> Re
     arena.arrange(&pieces.collect::<Result<Vec<_>, _>>()?, turn)
 }
 
-/// A position as text, where a board has these `numbers` for empty, X and O.
-pub fn board_of_text(game: &str, text: &str, numbers: [i8; 3]) -> Result<Board, Error> {
-    Arena::reading(game, Some(numbers), false)?.typed_board(text)
-}
-
-/// For each legal move, the cells that it touches; it lands on the last.
-pub fn paths(board: &Board) -> Vec<Vec<usize>> {
-    board.paths()
-}
-
 /// Plays the legal move with this place in move order.
 pub fn play_nth(board: &mut Board, index: usize) {
     board.play_nth(index);
-}
-
-/// Has `beat` called whenever a job checks whether it should stop.
-pub fn with_heartbeat(arena: Arena, beat: impl Fn() + Send + Sync + 'static) -> Arena {
-    arena.with_heartbeat(beat)
-}
-
-/// Whether the game's rules run in an interpreter.
-pub fn is_interpreted(arena: &Arena) -> bool {
-    arena.is_slow()
 }

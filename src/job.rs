@@ -1,5 +1,6 @@
 //! How a long job is run: its seed, its threads, when it must stop, and who hears of its progress.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -125,19 +126,28 @@ impl Job {
 
     /// Does the items on the job's threads, and hands their results to `take` in order, up to the
     /// first that fails. A thread makes its `tool` once, since a solver's table is large.
-    pub(crate) fn stream<Tool, T: Send>(
+    pub(crate) fn stream<Tool, T: Send + 'static>(
         &self,
         items: Range<usize>,
         tool: impl Fn() -> Tool + Sync,
         work: impl Fn(&mut Tool, usize) -> Result<T> + Sync,
-        take: impl FnMut(T) -> Result<()> + Send,
+        mut take: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
+        // Without their types, the threads' loop is compiled once and not for each job of each game.
+        let worker = |run: &dyn Fn(Work)| {
+            let mut own_tool = None;
+            run(&mut |index| Ok(Box::new(work(own_tool.get_or_insert_with(&tool), index)?)));
+        };
+        self.stream_any(items, &worker, &mut |it| take(*it.downcast().expect("`work` made it")))
+    }
+
+    fn stream_any(&self, items: Range<usize>, worker: Worker, take: Take) -> Result<()> {
         let queue =
             Mutex::new(Queue { first: items.start, begun: VecDeque::new(), take, end: Ok(()) });
         let is_closed = AtomicBool::new(false);
-        self.on_threads(if self.is_serial { 1 } else { self.threads.min(items.len()) }, &|| {
+        let run = |work: Work| {
             // Whichever way one thread leaves, by a panic too, the others begin nothing more.
-            let (_closing, mut own_tool) = (SetOnDrop(&is_closed), None);
+            let _closing = SetOnDrop(&is_closed);
             while !is_closed.load(Relaxed) {
                 let Some(index) = lock(&queue).begin() else {
                     std::thread::sleep(Duration::from_millis(1));
@@ -146,19 +156,19 @@ impl Job {
                 if index >= items.end {
                     return;
                 }
-                let result = self
-                    .check_stop()
-                    .and_then(|()| caught(|| work(own_tool.get_or_insert_with(&tool), index)));
+                let result = self.check_stop().and_then(|()| caught(|| work(index)));
                 if !lock(&queue).finish(index, result) {
                     return;
                 }
             }
-        });
+        };
+        let threads = if self.is_serial { 1 } else { self.threads.min(items.len()) };
+        self.on_threads(threads, &|| worker(&run));
         lock(&queue).end.clone()
     }
 
     /// The results of [`Job::stream`] for items `0..count`.
-    pub(crate) fn map<Tool, T: Send>(
+    pub(crate) fn map<Tool, T: Send + 'static>(
         &self,
         count: usize,
         tool: impl Fn() -> Tool + Sync,
@@ -208,7 +218,7 @@ impl Job {
     }
 
     /// [`Job::map`], reporting how many `items` are done.
-    pub(crate) fn map_counting<Tool, T: Send>(
+    pub(crate) fn map_counting<Tool, T: Send + 'static>(
         &self,
         items: &str,
         count: usize,
@@ -235,22 +245,28 @@ fn in_halves<T: Send>(tasks: &mut [T], work: &(dyn Fn(&mut T) + Sync)) {
     rayon_core::join(|| in_halves(first, work), || in_halves(second, work));
 }
 
+type Item = Box<dyn Any + Send>;
+type Work<'a> = &'a mut dyn FnMut(usize) -> Result<Item>;
+/// Gives the loop of one thread its work.
+type Worker<'a> = &'a (dyn Fn(&dyn Fn(Work)) + Sync);
+type Take<'a> = &'a mut (dyn FnMut(Item) -> Result<()> + Send);
+
 /// The items of a stream that are begun and not yet taken, from number `first` on.
-struct Queue<T, Take> {
+struct Queue<'a> {
     first: usize,
-    begun: VecDeque<Option<Result<T>>>,
-    take: Take,
+    begun: VecDeque<Option<Result<Item>>>,
+    take: Take<'a>,
     end: Result<()>,
 }
 
-impl<T, Take: FnMut(T) -> Result<()>> Queue<T, Take> {
+impl Queue<'_> {
     fn begin(&mut self) -> Option<usize> {
         let index = self.first + self.begun.len();
         (self.begun.len() < MOST_AHEAD).then(|| self.begun.push_back(None)).map(|()| index)
     }
 
     /// Says whether the stream goes on.
-    fn finish(&mut self, index: usize, result: Result<T>) -> bool {
+    fn finish(&mut self, index: usize, result: Result<Item>) -> bool {
         let is_sound = result.is_ok();
         self.begun[index - self.first] = Some(result);
         while self.end.is_ok()

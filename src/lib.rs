@@ -37,8 +37,8 @@
 //!
 //! All that these pages show keeps working in later releases.
 
-// Some jobs of the arena are reached only from the command line or the web page.
-#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
+// Some jobs of the arena are reached only from the command line, the web page or Python.
+#![cfg_attr(not(all(feature = "serve", feature = "python")), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "api")]
 mod api;

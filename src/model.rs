@@ -186,10 +186,6 @@ impl ModelEvaluator {
             inputs: Vec::new(),
         }
     }
-
-    pub(crate) fn is_of(&self, model: &Model) -> bool {
-        self.scorer.scores_with(&model.frozen)
-    }
 }
 
 impl<G: Game> Evaluator<G> for ModelEvaluator {

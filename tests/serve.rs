@@ -300,7 +300,7 @@ fn trainings_are_few_and_stop_and_resume() {
     assert_refused(server.post(&format!("{first}/resume"), &json!({})), 400, "training already");
     server.post(&format!("{second}/stop"), &json!({}));
 
-    server.wait_for(&first, |run| run["games"] != 0);
+    server.wait_for(&first, |run| run["curve"][1].is_object());
     server.post(&format!("{first}/stop"), &json!({}));
     let stopped = server.wait_for(&first, |run| run["state"] == "stopped");
     server.post(&format!("{first}/resume"), &json!({}));

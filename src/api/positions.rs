@@ -1,7 +1,5 @@
 //! Routes about one position: the board, a player's move and scores, and the truth.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -102,13 +100,13 @@ impl From<&Board> for BoardView {
 pub(super) fn game(task: &Task) -> Reply {
     let arena = task.arena(&task.names[0])?;
     let players: Vec<_> = NAMES.into_iter().filter(|name| arena.agent(name).is_ok()).collect();
-    let mut recipes = BTreeMap::new();
+    let mut recipes = serde_json::Map::new();
     for name in training_request::RECIPES {
         let mut recipe = arena.recipe(name)?;
         recipe.seed = task.api.settings.seed;
         // The classic recipe sees only games of marks on cells.
         if name != "classic" || arena.check_recipe(&recipe).is_ok() {
-            recipes.insert(name, training_request::settings(&recipe));
+            recipes.insert(name.into(), training_request::settings(&recipe).into());
         }
     }
     Ok(json(

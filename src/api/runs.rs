@@ -1,10 +1,9 @@
 //! Routes about the runs in the runs folder.
 
-use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::limits;
 use super::reply::{Answer, Refusal, Reply, json};
@@ -59,7 +58,7 @@ struct RunView {
     error: Option<String>,
     diverged: bool,
     by_seat: bool,
-    settings: BTreeMap<&'static str, String>,
+    settings: Map<String, Value>,
     files: Vec<&'static str>,
     moments: Vec<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -118,7 +117,7 @@ fn describe(task: &Task, name: &str) -> Reply<RunView> {
         diverged: has_diverged && error.is_some(),
         error,
         by_seat,
-        settings: settings.collect(),
+        settings: settings.map(|(key, value)| (key.into(), value.into())).collect(),
         files: files_in(&folder),
         moments,
         curve: Some(curve),

@@ -1,9 +1,7 @@
 //! A training as a request asks for it: a built-in recipe, and the few settings that it may change.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::limits;
 use super::reply::{Refusal, Reply};
@@ -19,10 +17,10 @@ const SETTINGS: [&str; 8] =
 
 /// The changeable settings of a recipe, as a recipe file writes them. One that runs by the clock
 /// has no `games`.
-pub(super) fn settings(recipe: &Recipe) -> BTreeMap<&'static str, String> {
-    let all = recipe.settings().into_iter().map(|(key, value, _)| (key, value));
+pub(super) fn settings(recipe: &Recipe) -> Map<String, Value> {
+    let all = recipe.settings().into_iter();
     let applies = |key| SETTINGS.contains(&key) && (key != "games" || recipe.time.is_none());
-    all.filter(|(key, _)| applies(*key)).collect()
+    all.filter(|it| applies(it.0)).map(|(key, value, _)| (key.into(), value.into())).collect()
 }
 
 #[derive(Deserialize)]
@@ -31,7 +29,7 @@ pub(super) struct TrainingRequest {
     pub game: String,
     recipe: Option<String>,
     #[serde(default)]
-    settings: BTreeMap<String, Value>,
+    settings: Map<String, Value>,
 }
 
 impl TrainingRequest {

@@ -104,7 +104,7 @@ fn built_in<G: Game + Presentation<G>>(game: G, reading: Reading) -> Judge<G> {
 }
 
 fn mnk(game: Mnk, reading: Reading) -> Arena {
-    let (cells, mut judge) = (game.cells(), built_in(game, reading));
+    let (cells, mut judge) = (game.cells(), built_in(game, reading).with_general_solver());
     judge.roster.hard = hard::in_mnk;
     judge.roster.blind_selector = judge.game.is_tictactoe();
     if cells <= 16 {
@@ -130,7 +130,7 @@ fn connect4(game: Connect4, reading: Reading) -> Arena {
 
 fn checkers() -> Arena {
     let mut judge = built_in(Checkers, Reading::default());
-    (judge.records, judge.solver) = (&Pdn, None);
+    judge.records = &Pdn;
     // Schaeffer and others, "Checkers is solved", 2007.
     judge.value = Some(Verdict::Draw);
     judge.deck = Some(checkers::ballots);

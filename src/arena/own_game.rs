@@ -29,6 +29,45 @@ impl Arena {
     ///
     /// If the game breaks a rule that [`check_game`] holds it to, every job fails and names that
     /// rule. Only the reading of positions and moves is left unchecked.
+    ///
+    /// ```
+    /// # use afterstate::{Arena, Error, Game, Outcome, Side};
+    /// # struct Ten { inputs: usize }
+    /// # impl Game for Ten {
+    /// #     type Position = usize;
+    /// #     type Move = usize;
+    /// #     fn name(&self) -> String { "ten".into() }
+    /// #     fn start(&self) -> usize { 0 }
+    /// #     fn turn(&self, total: usize) -> Side { [Side::First, Side::Second][total % 2] }
+    /// #     fn moves(&self, _: usize, mut each: impl FnMut(usize)) { each(1) }
+    /// #     fn after(&self, total: usize, added: usize) -> usize { total + added }
+    /// #     fn outcome(&self, total: usize) -> Option<Outcome> { (total == 10).then_some(Outcome::Drawn) }
+    /// #     fn feature_count(&self) -> usize { self.inputs }
+    /// #     fn features(&self, total: usize, mut each: impl FnMut(usize)) { each(total) }
+    /// #     fn write_position(&self, total: usize) -> String { total.to_string() }
+    /// #     fn read_position(&self, _: &str) -> Result<usize, Error> { Ok(0) }
+    /// #     fn write_move(&self, _: usize, added: usize) -> String { format!("+{added}") }
+    /// # }
+    /// # let folder = tempfile::tempdir()?;
+    /// // Totals from 0 to 10 need eleven inputs.
+    /// let arena = Arena::from_game(Ten { inputs: 9 });
+    /// let (mut agent, board) = (arena.agent("hard")?, arena.start());
+    /// for error in [
+    ///     arena.solve(&board).err(),
+    ///     arena.choose(&mut agent, &board).err(),
+    ///     arena.analyze(&mut agent, &board).err(),
+    ///     arena.grade(&agent).err(),
+    ///     arena.play_match(&agent, &agent, None).err(),
+    ///     arena.train(&arena.recipe("quick")?, &folder).err(),
+    /// ] {
+    ///     assert!(error.unwrap().to_string().starts_with("ten breaks a rule of games: in 9"));
+    /// }
+    ///
+    /// // It reads every position as the start, which changes no result.
+    /// let arena = Arena::from_game(Ten { inputs: 11 });
+    /// arena.solve(&arena.start())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_game(game: impl Game) -> Self {
         Self::fitted(check_rules(&game), game)
     }
@@ -76,7 +115,8 @@ impl Arena {
             soundness.map_err(|error| error.at(broken(game.name()))).and(check_simd_setting());
         let (recipe, is_interpreted) =
             (fitted_recipe(&survey, game.is_interpreted()), game.is_interpreted());
-        let mut judge = Judge::new(game.clone(), Arc::new(OwnPresentation(game)));
+        let mut judge =
+            Judge::new(game.clone(), Arc::new(OwnPresentation(game))).with_general_solver();
         if is_interpreted {
             spare_the_interpreter(&mut judge, &survey);
         }
@@ -97,7 +137,7 @@ fn fitted_recipe(survey: &Survey, is_interpreted: bool) -> String {
     let round = (ROUND / survey.afterstates).clamp(1.0, 128.0).round();
     // The second core learns for about as long as the first waits for the rules.
     let moves = survey.afterstates / survey.plies;
-    let reuse = if is_interpreted { (2.0 * moves).round().clamp(4.0, 16.0) } else { 4.0 };
+    let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(4.0, 16.0) } else { 4.0 };
     let parse = |text: &str| text.parse::<toml::Table>().expect("our recipes are TOML");
     let mut fixed = parse(include_str!("../../recipes/large.toml"));
     if is_interpreted && moves > MANY_MOVES {

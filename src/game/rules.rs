@@ -203,6 +203,10 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
+    /// All afterstates of this position will be scored next, so an interpreter may make them in one call.
+    #[doc(hidden)]
+    fn prepare_afterstates(&self, _position: Self::Position) {}
+
     /// Does long work on a thread that such an interpreter may not know yet.
     #[doc(hidden)]
     fn hosting(&self, work: &mut (dyn FnMut() + Send)) {

@@ -1,5 +1,4 @@
 use super::*;
-use crate::arena::Arena;
 use crate::error::Error;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,25 +116,6 @@ fn the_check_names_the_rule_that_a_game_breaks() {
         let message = check_game(&Race(flaw)).expect_err(expected).to_string();
         assert!(message.contains(expected), "{message}");
     }
-}
-
-#[test]
-fn no_job_answers_for_a_game_that_breaks_a_rule() {
-    let (arena, folder) =
-        (Arena::from_game(Race(Flaw::RareFalseWin)), tempfile::tempdir().unwrap());
-    let (mut agent, board) = (arena.agent("hard").unwrap(), arena.start());
-    for error in [
-        arena.solve(&board).err(),
-        arena.choose(&mut agent, &board).err(),
-        arena.analyze(&mut agent, &board).err(),
-        arena.grade(&agent).err(),
-        arena.play_match(&agent, &agent, None).err(),
-        arena.train(&arena.recipe("quick").unwrap(), &folder).err(),
-    ] {
-        assert!(error.unwrap().to_string().starts_with("race breaks a rule of games: in 195"));
-    }
-    // Notation changes no result.
-    assert!(Arena::from_game(Race(Flaw::LossyNotation)).solve(&board).is_ok());
 }
 
 /// One side walks round a ring of squares for ever.

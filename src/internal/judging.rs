@@ -129,7 +129,7 @@ impl Tournament {
 }
 
 fn read<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
-    serde_json::from_str(json).map_err(|cause| Error::new(cause.to_string()))
+    serde_json::from_slice(json.as_bytes()).map_err(|cause| Error::new(cause.to_string()))
 }
 
 fn write(data: &impl Serialize) -> String {

@@ -186,9 +186,10 @@ impl<G: Game> Judge<G> {
         if positions.is_empty() {
             return Ok(Grade::default());
         }
-        let mut blunders = mistakes_on(&*self.game, player, positions, job)?;
-        blunders.sort_by_key(|(_, blunder)| blunder.to as i8 - blunder.from as i8);
-        let worst = blunders.iter().take(WORST_KEPT);
+        let blunders = mistakes_on(&*self.game, player, positions, job)?;
+        let giving_away =
+            |lost| blunders.iter().filter(move |(_, it)| it.from as i8 - it.to as i8 == lost);
+        let worst = giving_away(2).chain(giving_away(1)).take(WORST_KEPT);
         Ok(Grade {
             positions: Some(positions.len()),
             mistakes: Some(blunders.len()),

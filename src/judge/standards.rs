@@ -65,7 +65,7 @@ impl<G: Game> Judge<G> {
                 blind_selector: false,
                 keeps_table: false,
             },
-            solver: Some(|game| Box::new(GeneralSolver::new(game, SOLVER_BYTES))),
+            solver: None,
             value: None,
             deck: None,
             opening_plies: 2,
@@ -78,6 +78,11 @@ impl<G: Game> Judge<G> {
             samples: Mutex::default(),
             idle_solver: Mutex::default(),
         }
+    }
+
+    /// For a game that has no solver of its own.
+    pub(crate) fn with_general_solver(self) -> Self {
+        Self { solver: Some(|game| Box::new(GeneralSolver::new(game, SOLVER_BYTES))), ..self }
     }
 
     /// One of the [`Judge::baselines`].

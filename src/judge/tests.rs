@@ -46,7 +46,7 @@ fn noise(seed: u64) -> impl Fn(Position) -> f32 + Copy + Send + Sync {
 }
 
 fn selector(score: impl Fn(Position) -> f32 + Copy + Send + Sync + 'static) -> Maker<Mnk> {
-    Arc::new(move || Box::new(Selector::Blind(score)))
+    Arc::new(move || Box::new(Selector::Blind(Box::new(score))))
 }
 
 /// The mistakes, whether there is a losing line, and the odds of a tic-tac-toe player.
@@ -231,7 +231,8 @@ fn intervals_agree_with_the_textbooks() {
 }
 
 fn judge() -> Judge<Mnk> {
-    let mut judge = Judge::new(Arc::new(Mnk::tictactoe()), Arc::new(Mnk::tictactoe()));
+    let mut judge =
+        Judge::new(Arc::new(Mnk::tictactoe()), Arc::new(Mnk::tictactoe())).with_general_solver();
     judge.roster.hard = hard::in_mnk;
     judge
 }

@@ -31,7 +31,7 @@ impl<G: Game> Rivals<G> {
         Self { hard, given: given.map(|make| make()), is_outside, offered: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose(&mut self, rival: Rival, turn: Turn<G>) -> Result<G::Move> {
         let position = turn.history.position();
         match rival {

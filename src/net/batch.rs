@@ -129,6 +129,9 @@ impl Batch {
                     (0, _) => notes.active[row - 1],
                     _ => notes.active[shape.layer(0).inputs + LANES * below + row - 1],
                 };
+                if examples == 0 {
+                    continue;
+                }
                 length = list_word(lanes, examples, shard * SHARD, &mut list, length);
                 // An input of 2 counts twice.
                 if shape.input == Input::Numbers && part.layer == 0 && row > 0 {
@@ -137,6 +140,9 @@ impl Batch {
                     list.resize(list.len() + SHARD, 0);
                     length = list_word(lanes, twos, shard * SHARD, &mut list, length);
                 }
+            }
+            if length == 0 {
+                continue;
             }
             let (inputs, apart) = inputs.map_or((&[1.0][..], 0), |inputs| (inputs, LANES * stride));
             let term = |_, example: u32| (example as usize, inputs[example as usize * apart]);

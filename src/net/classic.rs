@@ -4,11 +4,9 @@
 //! other. With a move's afterstates side by side, nothing waits. The general kernel makes a classic
 //! run 14% longer, and it adds in another order, so the run's bytes would change too.
 
-use std::array::from_fn;
-
 use bytemuck::{cast, cast_slice};
 
-use super::lanes::{Block, LANES, Lanes};
+use super::lanes::{Block, LANES, Lanes, from_fn};
 use super::shape::{CLASSIC, Layer};
 
 const POSITIONS: usize = LANES / 2;
@@ -52,7 +50,7 @@ pub(super) fn score<L: Lanes>(lanes: L, weights: &[Block], inputs: &[u64], score
         let Block(halves) = lanes.store(sum);
         // Copying all eight is one store, where copying only some is a call.
         let filled = scores.len() + positions.len();
-        scores.extend(from_fn::<_, POSITIONS, _>(|nth| halves[2 * nth] + halves[2 * nth + 1]));
+        scores.extend(from_fn::<_, POSITIONS>(|nth| halves[2 * nth] + halves[2 * nth + 1]));
         scores.truncate(filled);
     }
 }

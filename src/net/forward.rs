@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice;
 
-use super::lanes::{Block, LANES, Lanes};
+use super::lanes::{Block, LANES, Lanes, from_fn};
 use super::shape::{Input, Layer, Output, Shape};
 use crate::random::Random;
 
@@ -48,7 +48,7 @@ impl Dropout<'_> {
             bits[word] = self.random.bits();
         }
         let draws: [u16; LANES] = bytemuck::cast(bits);
-        let draws = lanes.load(&Block(std::array::from_fn(|lane| f32::from(draws[lane]))));
+        let draws = lanes.load(&Block(from_fn(|lane| f32::from(draws[lane]))));
         lanes.positives(lanes.sub(draws, lanes.splat(self.rate * 65_536.0 - 0.5)))
     }
 }

@@ -3,8 +3,6 @@
 //! Every path does the same operations in the same order, and none fuses a multiply with an add,
 //! so all give the same bits.
 
-use std::array::from_fn;
-
 use bytemuck::{Pod, Zeroable, cast};
 
 pub(super) const LANES: usize = 16;
@@ -58,9 +56,11 @@ pub(super) trait Lanes: Copy {
     #[inline(always)]
     fn list_bits(self, bits: u16, first: u32, list: &mut [u32; LANES]) {
         let [low, high] = bits.to_le_bytes();
-        list[..8].copy_from_slice(&BITS_OF_BYTE[usize::from(low)].map(|bit| first + bit));
-        let upper = BITS_OF_BYTE[usize::from(high)].map(|bit| first + 8 + bit);
-        list[low.count_ones() as usize..][..8].copy_from_slice(&upper);
+        for (byte, at, first) in [(low, 0, first), (high, low.count_ones() as usize, first + 8)] {
+            let numbers = &BITS_OF_BYTE[usize::from(byte)];
+            let room: &mut [u32; 8] = list[at..].first_chunk_mut().expect("a byte has eight bits");
+            *room = from_fn(|nth| first + numbers[nth]);
+        }
     }
 
     #[inline(always)]
@@ -72,6 +72,16 @@ pub(super) trait Lanes: Copy {
     fn store(self, a: Self::Vector) -> Block {
         cast(a)
     }
+}
+
+/// Unlike `std::array::from_fn` it is always inlined, as all that a kernel calls must be.
+#[inline(always)]
+pub(super) fn from_fn<T: Pod, const N: usize>(item: impl Fn(usize) -> T) -> [T; N] {
+    let mut items = [T::zeroed(); N];
+    for index in 0..N {
+        items[index] = item(index);
+    }
+    items
 }
 
 static BITS_OF_BYTE: [[u32; 8]; 256] = {
@@ -185,6 +195,7 @@ impl Lanes for Plain {
 
     #[inline(always)]
     fn sums_as_floats(self, sums: Self::Integers) -> Self::Vector {
-        cast::<_, [i32; LANES]>(sums).map(|sum| sum as f32)
+        let sums: [i32; LANES] = cast(sums);
+        from_fn(|lane| sums[lane] as f32)
     }
 }

@@ -22,6 +22,10 @@ impl Frozen {
         &self.0.0
     }
 
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     fn quantised(&self) -> Option<&Quantised> {
         self.0.1.get_or_init(|| Quantised::of(self.network())).as_ref()
     }
@@ -45,10 +49,6 @@ impl Scorer {
         let memory =
             |it: &Quantised| ([(); VIEWS].map(|()| it.accumulator(words)), it.activations());
         Self { integers: frozen.quantised().map(memory), ..Self::exact(frozen) }
-    }
-
-    pub(crate) fn scores_with(&self, frozen: &Frozen) -> bool {
-        Arc::ptr_eq(&self.frozen.0, &frozen.0)
     }
 
     /// The exact score of each position in `inputs`.

@@ -7,7 +7,7 @@ use super::instructions::{Instructions, with_lanes};
 use super::lanes::Block;
 use super::network::Network;
 use super::optimiser::{Optimiser, Update, adam, flush_tiny};
-use super::shape::CLASSIC;
+use super::shape::{CLASSIC, DEFAULT};
 use super::tensor::Tensor;
 use crate::error::Result;
 use crate::job::Job;
@@ -91,9 +91,10 @@ impl Trainer {
             let update =
                 Update { weights, velocity: &mut self.moments, momentum: self.momentum, rate };
             let pass = Pass { shape, words, scratch, update, scale };
-            // Constant sizes, as in the forward pass. The default shape gains only 3% by them here.
+            // Constant sizes, as in the forward pass.
             match *pass.shape {
                 CLASSIC => Pass { shape: &CLASSIC, ..pass }.run(lanes, delta),
+                DEFAULT => Pass { shape: &DEFAULT, ..pass }.run(lanes, delta),
                 _ => pass.run(lanes, delta),
             }
         });

@@ -159,7 +159,7 @@ impl<G: Game> RecordFormat<G> for JsonLines {
 
 fn read_json(line: &str) -> Result<JsonRecord> {
     let unsound = |cause| Error::new(format!("this is not a record that `match` wrote: {cause}"));
-    let fields: serde_json::Value = serde_json::from_str(line).map_err(unsound)?;
+    let fields: serde_json::Value = serde_json::from_slice(line.as_bytes()).map_err(unsound)?;
     match fields["version"].as_u64() {
         _ if fields["game"].is_null() => refuse!(
             "this JSON is another program's; give a PDN file, a file that `match --record` wrote, \

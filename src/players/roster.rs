@@ -67,7 +67,7 @@ impl<G: Game> Roster<G> {
                 self.search(move || ModelEvaluator::quick(&model), budget, strength.helpers)
             }
             None if self.blind_selector => {
-                maker(move || Selector::Blind(ModelEvaluator::exact(&model)))
+                maker(move || Selector::Blind(Box::new(ModelEvaluator::exact(&model))))
             }
             None => maker(move || Selector::sighted(ModelEvaluator::exact(&model))),
         };

@@ -17,20 +17,20 @@ pub(crate) fn highest(scores: &[f32]) -> usize {
     best
 }
 
-pub(crate) enum Selector<G: Game, E> {
+pub(crate) enum Selector<G: Game> {
     /// Every score is the evaluator's, a finished board's too.
-    Blind(E),
+    Blind(Box<dyn Evaluator<G>>),
     /// Knows the rules' verdict on an afterstate, sees a loss in one, and plays out forced captures.
-    Sighted(Box<Search<G, E>>),
+    Sighted(Box<Search<G>>),
 }
 
-impl<G: Game, E: Evaluator<G>> Selector<G, E> {
-    pub(crate) fn sighted(evaluator: E) -> Self {
+impl<G: Game> Selector<G> {
+    pub(crate) fn sighted(evaluator: impl Evaluator<G> + 'static) -> Self {
         Self::Sighted(Box::new(Search::new(evaluator, Budget::Depth(1))))
     }
 }
 
-impl<G: Game, E: Evaluator<G>> Player<G> for Selector<G, E> {
+impl<G: Game> Player<G> for Selector<G> {
     fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
         let (game, position) = (turn.game, turn.history.position());
         let legal = legal_moves(game, position);

@@ -88,14 +88,14 @@ fn a_budget_of_nodes_is_never_exceeded_and_every_evaluation_counts() {
     for (history, budget) in
         openings(&Checkers, 60, 50).zip([1, 2, 7, 63, 64, 1000].into_iter().cycle())
     {
-        let mut evaluations = 0;
-        let counting = |position| {
-            evaluations += 1;
+        let (count, evaluations) = std::sync::mpsc::channel();
+        let counting = move |position| {
+            count.send(()).unwrap();
             noise(position)
         };
         let nodes =
             analyze(&mut Search::new(counting, Budget::Nodes(budget)), &Checkers, &history).nodes;
-        assert!(evaluations <= nodes && nodes <= budget);
+        assert!(evaluations.try_iter().count() as u64 <= nodes && nodes <= budget);
         assert!(
             analyze(&mut Mcts::new(Budget::Nodes(budget)), &Checkers, &history).nodes <= budget
         );

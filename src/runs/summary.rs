@@ -37,7 +37,7 @@ impl Run {
     /// The summary in a run folder; `None` if the run is not finished.
     pub(crate) fn load(folder: &Path) -> Option<Self> {
         let text = read_small_file(&folder.join(RunFolder::SUMMARY), 16 << 20).ok()?;
-        let run: Self = serde_json::from_str(&text).ok()?;
+        let run: Self = serde_json::from_slice(text.as_bytes()).ok()?;
         (run.version == VERSION).then(|| Self { folder: folder.into(), ..run })
     }
 

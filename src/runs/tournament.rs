@@ -182,7 +182,8 @@ impl Checkpoint {
                 "this is no tournament's checkpoint, or it is damaged; choose another folder",
             )
         };
-        let json: serde_json::Value = serde_json::from_str(text).map_err(|_| damaged())?;
+        let json: serde_json::Value =
+            serde_json::from_slice(text.as_bytes()).map_err(|_| damaged())?;
         if let Some(version) = json["version"].as_u64().filter(|&found| found > VERSION.into()) {
             refuse!(
                 "it has format version {version}, and this release reads {VERSION}; update afterstate"

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use axum::body::{HttpBody, to_bytes};
-use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Method, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use http_body_util::{BodyExt, Limited};
+use hyper::Method;
+use hyper::body::Body;
 use percent_encoding::percent_decode_str;
 use tokio::sync::Semaphore;
 
-use super::limits;
+use super::messages::{Request, Response, response};
 use super::trainings::Trainings;
-use crate::api::{Answer, Api, Host, Refusal, Reply, Route};
+use super::{limits, page};
+use crate::api::{Api, Host, Refusal, Reply, Route};
 
 pub(super) struct App {
     pub trainings: Trainings,
@@ -54,8 +54,11 @@ impl Host for App {
     }
 }
 
-pub(super) async fn answer(State(app): State<Arc<App>>, request: Request) -> Reply {
+pub(super) async fn answer(app: Arc<App>, request: Request) -> Reply<Response> {
     let method = if request.method() == Method::HEAD { "GET" } else { request.method().as_str() };
+    if let Some(file) = page::file(request.uri().path()).filter(|_| method == "GET") {
+        return Ok(file);
+    }
     let Some(path) = request.uri().path().strip_prefix("/api/v1/") else {
         return Err(Route::unknown(method, request.uri().path()));
     };
@@ -65,8 +68,8 @@ pub(super) async fn answer(State(app): State<Arc<App>>, request: Request) -> Rep
     if request.body().size_hint().lower() > route.most_bytes as u64 {
         return Err(route.too_large());
     }
-    let body =
-        to_bytes(request.into_body(), route.most_bytes).await.map_err(|_| route.too_large())?;
+    let body = Limited::new(request.into_body(), route.most_bytes).collect().await;
+    let body = body.map_err(|_| route.too_large())?.to_bytes();
 
     let (mut place, most) = (None, limits::SEARCHES);
     if route.searches(&body) {
@@ -82,22 +85,8 @@ pub(super) async fn answer(State(app): State<Arc<App>>, request: Request) -> Rep
         let _held_to_the_end = place;
         route.answer(&app.api, &*app, &body, flag)
     });
-    worked.await.map_err(|cause| Refusal::failure(format!("the server failed: {cause}")))
-}
-
-impl IntoResponse for Answer {
-    fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.status).expect("our statuses are HTTP's");
-        let kind = [(header::CONTENT_TYPE, self.file_type.unwrap_or("application/json"))];
-        let file = self
-            .file_type
-            .map(|_| [(header::CONTENT_DISPOSITION, HeaderValue::from_static("attachment"))]);
-        (status, kind, file, self.body).into_response()
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        Answer::from(self).into_response()
-    }
+    worked
+        .await
+        .map(response)
+        .map_err(|cause| Refusal::failure(format!("the server failed: {cause}")))
 }

@@ -1,29 +1,34 @@
 //! Takes connections, and keeps idle ones from using up the files that the process may open.
 
 use std::convert::Infallible;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::serve::Listener;
 use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
+
+use super::messages::{Request, Response};
+
+pub(super) type Handler =
+    Arc<dyn Fn(Request) -> Pin<Box<dyn Future<Output = Response> + Send>> + Send + Sync>;
 
 /// A new connection has this long to send its request before it may be asked to leave.
 const GRACE: Duration = Duration::from_millis(250);
 /// If no place comes free in this time, the one that was asked is busy, and the next is asked.
 const LEAVING_TIME: Duration = Duration::from_millis(5);
+/// The system may be out of files for a while.
+const AFTER_A_FAILURE: Duration = Duration::from_millis(50);
 
 /// Serves `most` connections at once. When another waits, the oldest is closed as soon as it has
 /// no request. `header_time` bounds the wait for each request's headers, and nothing after them.
 pub(super) async fn serve(
-    mut listener: TcpListener,
-    routes: Router,
+    listener: TcpListener,
+    handler: Handler,
     most: usize,
     header_time: Duration,
 ) -> Infallible {
@@ -31,8 +36,10 @@ pub(super) async fn serve(
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(header_time);
     loop {
-        // axum's `accept` waits out the system's errors.
-        let (stream, _) = Listener::accept(&mut listener).await;
+        let Ok((stream, _)) = listener.accept().await else {
+            sleep(AFTER_A_FAILURE).await;
+            continue;
+        };
         let place = loop {
             if places.available_permits() == 0 {
                 crowded.notify_one();
@@ -42,7 +49,11 @@ pub(super) async fn serve(
             }
         };
         let _ = stream.set_nodelay(true);
-        let service = TowerToHyperService::new(routes.clone());
+        let handler = handler.clone();
+        let service = service_fn(move |request| {
+            let response = handler(request);
+            async { Ok::<_, Infallible>(response.await) }
+        });
         let (connection, crowded) =
             (http.serve_connection(TokioIo::new(stream), service), crowded.clone());
         tokio::spawn(async move {
@@ -77,9 +88,11 @@ mod tests {
         header_time: Duration,
         texts: [&'static str; N],
     ) -> [String; N] {
-        let slow = Router::new().fallback(async || {
-            sleep(2 * GRACE).await;
-            "done"
+        let slow: Handler = Arc::new(|_| {
+            Box::pin(async {
+                sleep(2 * GRACE).await;
+                Response::new("done".into())
+            })
         });
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let streams = texts.map(|text| {

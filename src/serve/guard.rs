@@ -3,16 +3,13 @@
 
 use std::net::IpAddr;
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
-use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use hyper::header::{self, HeaderMap, HeaderName, HeaderValue};
+use hyper::http::uri::Authority;
 
-use crate::api::Refusal;
+use super::messages::{Response, response};
+use crate::api::{Refusal, Reply};
 use crate::error::quote;
 
 const ON_EVERY_ANSWER: [(HeaderName, &str); 4] = [
@@ -52,6 +49,28 @@ pub(super) struct Guard {
 }
 
 impl Guard {
+    /// The `answer` is worked out only for a request that is admitted.
+    pub(super) async fn pass(
+        &self,
+        headers: &HeaderMap,
+        answer: impl Future<Output = Reply<Response>>,
+    ) -> Response {
+        let reply = match self.admit(headers) {
+            Ok(()) => tokio::time::timeout(self.request_time, answer).await.unwrap_or_else(|_| {
+                let allowed = humantime::format_duration(self.request_time);
+                Err(Refusal::limit(format!(
+                    "the request took over {allowed}; ask for a smaller search"
+                )))
+            }),
+            Err(refusal) => Err(refusal),
+        };
+        let mut response = reply.unwrap_or_else(|refusal| response(refusal.into()));
+        for (name, value) in ON_EVERY_ANSWER {
+            response.headers_mut().insert(name, HeaderValue::from_static(value));
+        }
+        response
+    }
+
     /// Any port will do, since a tunnel may change it.
     fn is_ours(&self, host: &Authority) -> bool {
         let name = host.host().trim_matches(['[', ']']);
@@ -93,28 +112,9 @@ fn foreign(header: &str, value: &str) -> Refusal {
     ))
 }
 
-pub(super) async fn check(
-    State(guard): State<Arc<Guard>>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let answer = match guard.admit(request.headers()) {
-        Ok(()) => tokio::time::timeout(guard.request_time, next.run(request)).await.map_err(|_| {
-            let allowed = humantime::format_duration(guard.request_time);
-            Refusal::limit(format!("the request took over {allowed}; ask for a smaller search"))
-        }),
-        Err(refusal) => Err(refusal),
-    };
-    (ON_EVERY_ANSWER.map(|(name, value)| (name, HeaderValue::from_static(value))), answer)
-        .into_response()
-}
-
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
-    use axum::Router;
-    use axum::middleware::from_fn_with_state;
+    use http_body_util::BodyExt;
 
     use super::*;
 
@@ -123,15 +123,10 @@ mod tests {
         let request_time = Duration::from_millis(1);
         let guard =
             Guard { host: String::new(), allowed: Vec::new(), is_public: false, request_time };
-        let endless = Router::new().fallback(std::future::pending::<()>);
-        let routes = endless.layer(from_fn_with_state(Arc::new(guard), check));
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let mut stream = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-        tokio::spawn(axum::serve(listener, routes).into_future());
-
-        write!(stream, "GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n").unwrap();
-        let answer = tokio::task::spawn_blocking(|| std::io::read_to_string(stream).unwrap());
-        let answer = answer.await.unwrap();
-        assert!(answer.starts_with("HTTP/1.1 422") && answer.contains("took over 1ms"), "{answer}");
+        let headers = HeaderMap::from_iter([(header::HOST, HeaderValue::from_static("localhost"))]);
+        let response = guard.pass(&headers, std::future::pending()).await;
+        assert_eq!(response.status(), 422);
+        let body = response.into_body().collect().await.unwrap().to_bytes();
+        assert!(String::from_utf8_lossy(&body).contains("took over 1ms"), "{body:?}");
     }
 }

@@ -6,6 +6,7 @@ mod app;
 mod connections;
 mod guard;
 mod limits;
+mod messages;
 mod page;
 mod trainings;
 
@@ -15,11 +16,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use axum::{Router, middleware};
-
 use crate::api::{Api, Settings};
 use crate::error::{Error, Result, quote};
 use app::App;
+use connections::Handler;
 pub(crate) use guard::AllowedHost;
 use guard::Guard;
 use trainings::Trainings;
@@ -88,11 +88,11 @@ impl Server {
         };
         let runs = settings.runs.clone();
         let app = Arc::new(App::new(Arc::new(Api::new(settings)), Trainings::new(threads)));
-        let routes = routes(app.clone(), guard);
+        let handler = handler(app.clone(), Arc::new(guard));
         let serve = async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             let serving =
-                connections::serve(listener, routes, limits::CONNECTIONS, limits::HEADER_TIME);
+                connections::serve(listener, handler, limits::CONNECTIONS, limits::HEADER_TIME);
             tokio::select! {
                 never = serving => match never {},
                 () = raised(stop) => io::Result::Ok(()),
@@ -107,12 +107,11 @@ impl Server {
     }
 }
 
-fn routes(app: Arc<App>, guard: Guard) -> Router {
-    page::routes()
-        .fallback(app::answer)
-        .method_not_allowed_fallback(app::answer)
-        .with_state(app)
-        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::check))
+fn handler(app: Arc<App>, guard: Arc<Guard>) -> Handler {
+    Arc::new(move |request| {
+        let (app, guard, headers) = (app.clone(), guard.clone(), request.headers().clone());
+        Box::pin(async move { guard.pass(&headers, app::answer(app, request)).await })
+    })
 }
 
 async fn raised(flag: &AtomicBool) {

@@ -1,8 +1,6 @@
 //! The files of web/, built into the binary.
 
-use axum::Router;
-use axum::http::header;
-use axum::routing::get;
+use super::messages::{Response, typed};
 
 macro_rules! files {
     ($($kind:literal: $($path:literal)+,)+) => {
@@ -10,7 +8,7 @@ macro_rules! files {
     };
 }
 
-pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+pub(super) fn file(path: &str) -> Option<Response> {
     let files = files! {
         "text/html; charset=utf-8": "index.html",
         "image/svg+xml": "icon.svg",
@@ -26,8 +24,7 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
             "js/views/order.js" "js/views/play.js" "js/views/replay.js" "js/views/review.js"
             "js/views/rewind.js" "js/views/runs.js" "js/views/think.js",
     };
-    files.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
-        let answer = get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
-        routes.route(path.trim_end_matches("index.html"), answer)
-    })
+    let (_, kind, text) =
+        files.into_iter().find(|it| it.0.trim_end_matches("index.html") == path)?;
+    Some(typed(200, kind, text))
 }

@@ -3,50 +3,20 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use prost::Message;
-
+use super::protobuf::Message;
 use crate::error::{Error, Result};
 use crate::judge::Point;
 use crate::platform::{File, names_in, remove_file, since_1970};
 
 const PREFIX: &str = "events.out.tfevents.";
 const SUFFIX: &str = ".afterstate";
-const SESSION_START: i32 = 1;
-
-#[derive(Message)]
-struct Event {
-    #[prost(double, tag = "1")]
-    wall_time: f64,
-    #[prost(uint64, tag = "2")]
-    step: u64,
-    #[prost(string, optional, tag = "3")]
-    file_version: Option<String>,
-    #[prost(message, optional, tag = "5")]
-    summary: Option<Summary>,
-    #[prost(message, optional, tag = "7")]
-    session_log: Option<SessionLog>,
-}
-
-#[derive(Message)]
-struct SessionLog {
-    #[prost(int32, tag = "1")]
-    status: i32,
-}
-
-#[derive(Message)]
-struct Summary {
-    #[prost(message, repeated, tag = "1")]
-    values: Vec<Scalar>,
-}
-
-#[derive(Message)]
-struct Scalar {
-    #[prost(string, tag = "1")]
-    tag: String,
-    /// Optional, or a zero would be left out.
-    #[prost(float, optional, tag = "2")]
-    value: Option<f32>,
-}
+const SESSION_START: i64 = 1;
+/// The fields of an `Event`.
+const WALL_TIME: u32 = 1;
+const STEP: u32 = 2;
+const FILE_VERSION: u32 = 3;
+const SUMMARY: u32 = 5;
+const SESSION_LOG: u32 = 7;
 
 pub(crate) struct Events {
     path: PathBuf,
@@ -71,34 +41,28 @@ impl Events {
         let file = File::create(&path).map_err(|cause| Error::io("write", &path, cause))?;
         let began = now.as_secs_f64() - curve.last().map_or(0.0, |point| point.seconds);
         let mut events = Self { path, file, began };
-        let file_version = Some("brain.Event:2".into());
-        events.write(Event { wall_time: began, file_version, ..Event::default() })?;
+        let at_the_start = || Message::default().double(WALL_TIME, began);
+        events.write(at_the_start().text(FILE_VERSION, "brain.Event:2"))?;
         // A start at step 0 makes TensorBoard forget what it has read from this folder.
-        let session_log = Some(SessionLog { status: SESSION_START });
-        events.write(Event { wall_time: began, session_log, ..Event::default() })?;
+        let start = Message::default().integer(1, SESSION_START);
+        events.write(at_the_start().nested(SESSION_LOG, [start]))?;
         curve.iter().try_for_each(|point| events.add(point))?;
         Ok(events)
     }
 
     pub(crate) fn add(&mut self, point: &Point) -> Result<()> {
         let scalar = |(tag, value): (&str, Option<f64>)| {
-            Some(Scalar { tag: tag.into(), value: Some(value? as f32) })
+            Some(Message::default().text(1, tag).float(2, value? as f32))
         };
-        let summary =
-            Some(Summary { values: point.columns().into_iter().filter_map(scalar).collect() });
-        self.write(Event {
-            wall_time: self.began + point.seconds,
-            step: point.games,
-            summary,
-            ..Event::default()
-        })
+        let summary = Message::default().nested(1, point.columns().into_iter().filter_map(scalar));
+        let event = Message::default().double(WALL_TIME, self.began + point.seconds);
+        self.write(event.integer(STEP, point.games as i64).nested(SUMMARY, [summary]))
     }
 
-    fn write(&mut self, event: Event) -> Result<()> {
+    fn write(&mut self, Message(data): Message) -> Result<()> {
         let masked_crc = |bytes: &[u8]| {
             crc32c::crc32c(bytes).rotate_right(15).wrapping_add(0xa282_ead8).to_le_bytes()
         };
-        let data = event.encode_to_vec();
         let length = (data.len() as u64).to_le_bytes();
         let frame = [&length[..], &masked_crc(&length), &data, &masked_crc(&data)].concat();
         self.file.write_all(&frame).map_err(|cause| Error::io("write", &self.path, cause))

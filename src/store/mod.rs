@@ -11,6 +11,7 @@ mod milestone;
 mod model_file;
 mod moments;
 mod onnx;
+mod protobuf;
 mod status;
 mod table;
 #[cfg(test)]

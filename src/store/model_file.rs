@@ -161,7 +161,8 @@ pub(super) fn unpack<'a, D: DeserializeOwned>(
     let damaged = |cause| {
         Error::new(format!("the {format}'s description is damaged ({cause}); copy the file again"))
     };
-    let description: serde_json::Value = serde_json::from_str(json).map_err(damaged)?;
+    let description: serde_json::Value =
+        serde_json::from_slice(json.as_bytes()).map_err(damaged)?;
     if description["format"] != format {
         refuse!(
             "this file is not a {format}, but of format {}",

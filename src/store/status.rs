@@ -38,13 +38,14 @@ impl Status {
     /// A folder of the first release has only its `curve.csv`.
     pub(crate) fn of(folder: &Path) -> Self {
         let text = read_small_file(&folder.join(NAME), 4 << 20).unwrap_or_default();
-        serde_json::from_str(&text).ok().filter(|it: &Self| it.version == VERSION).unwrap_or_else(
-            || {
+        serde_json::from_slice(text.as_bytes())
+            .ok()
+            .filter(|it: &Self| it.version == VERSION)
+            .unwrap_or_else(|| {
                 let curve = Milestone::saved_in(folder);
                 let end = curve.last().map_or((0, 0.0), |last| (last.games, last.seconds));
                 Self { version: VERSION, reached: end, saved: end, curve, ..Self::default() }
-            },
-        )
+            })
     }
 }
 

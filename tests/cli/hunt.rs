@@ -27,7 +27,8 @@ fn a_line_that_is_found_beats_the_player_in_a_real_game() {
 }
 
 #[test]
-fn without_the_games_value_it_takes_a_line_in_each_seat() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_without_the_games_value_takes_a_line_in_each_seat() {
     let (sandbox, player) = (Sandbox::new(), "mcts@nodes=1 --game mnk:8,8,5");
     sandbox.write(
         "one.txt",
@@ -44,7 +45,7 @@ fn without_the_games_value_it_takes_a_line_in_each_seat() {
 fn a_hunt_that_finds_nothing_claims_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("one.txt", "3322");
-    let line = "grade perfect --game connect4:5x5 --positions one.txt --hunt 1s";
+    let line = "grade perfect --game connect4:5x5 --positions one.txt --hunt 1s --threads 1";
     let grade = sandbox.object(line);
     assert!(
         grade["unbeatable"].is_null()

@@ -81,7 +81,10 @@ impl Sweep {
         let value = |key: &str| {
             let (_, toml, _) = all.iter().find(|(own, ..)| *own == key)?;
             // Numbers, strings and lists are written alike in TOML and JSON.
-            Some((key.into(), serde_json::from_str(toml).unwrap_or_else(|_| toml[..].into())))
+            Some((
+                key.into(),
+                serde_json::from_slice(toml.as_bytes()).unwrap_or_else(|_| toml[..].into()),
+            ))
         };
         self.keys().filter_map(value).collect()
     }

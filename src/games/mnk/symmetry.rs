@@ -43,11 +43,11 @@ impl Symmetries {
 
     #[inline]
     pub(super) fn images(&self, mut marks: u64) -> [u64; 8] {
-        let mut images = [0; 8];
-        for chunk in &self.table {
-            let part = &chunk[marks as usize % (1 << CHUNK)];
-            images = std::array::from_fn(|symmetry| images[symmetry] | part[symmetry]);
+        let mut images = self.table[0][marks as usize % (1 << CHUNK)];
+        for chunk in &self.table[1..] {
             marks >>= CHUNK;
+            let part = &chunk[marks as usize % (1 << CHUNK)];
+            images.iter_mut().zip(part).for_each(|(image, more)| *image |= more);
         }
         images
     }

@@ -60,17 +60,13 @@ impl Batched {
         let (name, player) = (game.name(), trainer.network.clone());
         let replay = ReplayBuffer::new(recipe.batched.replay as usize, player.shape().words())?;
         let has_symmetry = game.symmetries() > 1;
-        // An opponent may be a process and a search has tables, so both are kept from task to task.
         let idle = Mutex::new(Vec::new());
         let play_games: PlayGames = Box::new(move |round, games| {
             let kept = lock(&idle).pop();
-            let (mut rivals, mut search) =
-                kept.unwrap_or_else(|| (new_rivals(round.recipe), round.search()));
+            let mut players = kept.unwrap_or_else(|| round.players(new_rivals(round.recipe)));
             let mut played = Ok(Played::default());
-            game.hosting(&mut || {
-                played = round.play(&*game, &mut rivals, &mut search, games.clone())
-            });
-            lock(&idle).push((rivals, search));
+            game.hosting(&mut || played = round.play(&*game, &mut players, games.clone()));
+            lock(&idle).push(players);
             played
         });
         Ok(Self {

@@ -10,6 +10,7 @@ use crate::learn::learner::Record;
 use crate::learn::pairing::{Pairing, Rivals};
 use crate::learn::recipe::Recipe;
 use crate::model::{Model, ModelEvaluator};
+use crate::net::Frozen;
 use crate::players::{Budget, Search, Turn};
 use crate::random::{Purpose, Random};
 
@@ -33,23 +34,31 @@ pub(super) struct Played {
     pub records: Vec<Record>,
 }
 
+/// What one task plays with. An opponent may be a process and a search has tables, so it is kept for
+/// the next task.
+pub(super) struct Players<G: Game> {
+    rivals: Rivals<G>,
+    search: Search<G>,
+    /// The one that the search scores with.
+    network: Frozen,
+}
+
 impl Round<'_> {
-    pub(super) fn search<G: Game>(&self) -> Search<G, ModelEvaluator> {
-        Search::new(
-            ModelEvaluator::quick(&self.model),
-            Budget::Depth(self.recipe.batched.depth as u32),
-        )
+    pub(super) fn players<G: Game>(&self, rivals: Rivals<G>) -> Players<G> {
+        let budget = Budget::Depth(self.recipe.batched.depth as u32);
+        let search = Search::new(ModelEvaluator::quick(&self.model), budget);
+        Players { rivals, search, network: self.model.frozen.clone() }
     }
 
     pub(super) fn play<G: Game>(
         &self,
         game: &G,
-        rivals: &mut Rivals<G>,
-        search: &mut Search<G, ModelEvaluator>,
+        Players { rivals, search, network }: &mut Players<G>,
         games: Range<u64>,
     ) -> Result<Played> {
         let (Self { recipe, job, .. }, settings) = (self, &self.recipe.batched);
-        if !search.evaluator().is_of(&self.model) {
+        if !network.is(&self.model.frozen) {
+            *network = self.model.frozen.clone();
             search.set_evaluator(ModelEvaluator::quick(&self.model));
         }
         let (mut played, mut moves) = (Played::default(), Vec::new());
@@ -73,6 +82,7 @@ impl Round<'_> {
                     history.play(game, self.explore(game, position, random, &mut moves));
                     continue;
                 }
+                game.prepare_afterstates(position);
                 let (best, value) = search.best(&Turn { game, history: &history, random, job })?;
                 let (chosen, is_its_own) = match pairing.rival_for(game.turn(position)) {
                     Some(rival) => (
@@ -163,11 +173,7 @@ impl Round<'_> {
 
 /// The move whose score is highest once noise is added. Unlike a random move it throws little away,
 /// so the rest of the game is still worth learning from.
-fn nearly_best<G: Game>(
-    search: &Search<G, ModelEvaluator>,
-    noise: f64,
-    random: &mut Random,
-) -> G::Move {
+fn nearly_best<G: Game>(search: &Search<G>, noise: f64, random: &mut Random) -> G::Move {
     let noisy =
         search.ranking().map(|(played, value)| (played, f64::from(value) + noise * random.unit()));
     noisy.max_by(|a, b| a.1.total_cmp(&b.1)).expect("an open position has a move").0

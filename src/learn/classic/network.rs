@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::approximator::Approximator;
 use super::learner::Classic;
 use crate::error::Result;
-use crate::game::{Game, Side};
+use crate::game::Game;
 use crate::job::Job;
 use crate::learn::learner::{Learner, Record};
 use crate::learn::recipe::{Recipe, Symmetry};
@@ -24,8 +24,8 @@ pub(crate) struct NetworkApproximator {
     inputs: Vec<u64>,
     /// For a large network. Once it is stopped, nothing is scored or learnt, and the game runs out at once.
     job: Option<Job>,
-    /// The side that waits after each move.
-    waiting: Vec<Side>,
+    /// The places of the moves that earn another, so that their scores are the other side's.
+    extra_turns: Vec<usize>,
     zeros: Vec<f32>,
 }
 
@@ -37,7 +37,7 @@ impl NetworkApproximator {
             symmetry: recipe.symmetry,
             inputs: Vec::new(),
             job: None,
-            waiting: Vec::new(),
+            extra_turns: Vec::new(),
             zeros: Vec::new(),
         }
     }
@@ -63,15 +63,17 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
             self.zeros.resize(moves.len(), 0.0);
             return &self.zeros;
         }
-        self.waiting.clear();
-        for &played in moves.iter() {
+        self.extra_turns.clear();
+        for (place, &played) in moves.iter().enumerate() {
             let afterstate = game.after(position, played);
             self.encoder.encode(game, afterstate, &mut self.inputs);
-            self.waiting.push(!game.turn(afterstate));
+            if game.turn(afterstate) == game.turn(position) {
+                self.extra_turns.push(place);
+            }
         }
-        let scores = self.trainer.score(&self.inputs);
-        for (score, &owner) in scores.iter_mut().zip(&self.waiting) {
-            *score = game.turn(position).worth(*score, owner);
+        let (scores, mover) = (self.trainer.score(&self.inputs), game.turn(position));
+        for &place in &self.extra_turns {
+            scores[place] = mover.worth(scores[place], !mover);
         }
         scores
     }

@@ -40,7 +40,7 @@ impl Layer {
     fn parse(text: &str, source: &str) -> Result<Self> {
         // Valid TOML is taken as it is, since the name of a base may hold any sign.
         let mend = |line| if is_fence(line) { "\n".into() } else { plain_signs(line) + "\n" };
-        let text: String = if toml::from_str::<toml::Table>(text).is_ok() {
+        let text: String = if toml::de::DeTable::parse(text).is_ok() {
             text.into()
         } else {
             text.lines().map(mend).collect()

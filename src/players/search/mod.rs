@@ -21,32 +21,39 @@ use crate::model::Evaluator;
 use table::TranspositionTable;
 use worker::{INFINITY, Negamax, Worker};
 
-pub(crate) struct Search<G: Game, E> {
+pub(crate) struct Search<G: Game> {
     budget: Budget,
     table: TranspositionTable,
-    worker: Worker<G, E>,
+    worker: Worker<G>,
     /// Lazy SMP: each searches the same position on another thread, and helps only by filling the table.
-    helpers: Vec<Worker<G, E>>,
+    helpers: Vec<Worker<G>>,
     keeps_table: bool,
     /// The first position and the moves of the game that the table is about.
     last_turn: Option<(G::Position, Vec<G::Move>)>,
 }
 
-impl<G: Game, E: Evaluator<G>> Search<G, E> {
-    pub(crate) fn new(evaluator: E, budget: Budget) -> Self {
+impl<G: Game> Search<G> {
+    pub(crate) fn new(evaluator: impl Evaluator<G> + 'static, budget: Budget) -> Self {
         let entries = match budget {
             Budget::Depth(..=2) => 0,
             Budget::Depth(depth) => 1 << (2 * depth + 4).min(20),
             Budget::Nodes(nodes) => (2 * nodes.min(1 << 20)).next_power_of_two() as usize,
             Budget::Time(time) => (time.as_micros().min(1 << 18) as usize * 8).next_power_of_two(),
         };
-        let (table, worker) = (TranspositionTable::new(entries), Worker::new(evaluator, entries));
+        let (table, worker) =
+            (TranspositionTable::new(entries), Worker::new(Box::new(evaluator), entries));
         Self { budget, table, worker, helpers: Vec::new(), keeps_table: false, last_turn: None }
     }
 
     /// Gives it one more thread for each of these evaluators.
-    pub(crate) fn with_helpers(self, evaluators: impl Iterator<Item = E>) -> Self {
-        Self { helpers: evaluators.map(|it| Worker::new(it, self.table.size())).collect(), ..self }
+    pub(crate) fn with_helpers(
+        self,
+        evaluators: impl Iterator<Item: Evaluator<G> + 'static>,
+    ) -> Self {
+        Self {
+            helpers: evaluators.map(|it| Worker::new(Box::new(it), self.table.size())).collect(),
+            ..self
+        }
     }
 
     /// Lets the table last through a game. A search to a depth stays exact, and so begins afresh.
@@ -54,12 +61,8 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
         Self { keeps_table: keeps && !matches!(self.budget, Budget::Depth(_)), ..self }
     }
 
-    pub(crate) fn evaluator(&self) -> &E {
-        &self.worker.evaluator
-    }
-
-    pub(crate) fn set_evaluator(&mut self, evaluator: E) {
-        self.worker.evaluator = evaluator;
+    pub(crate) fn set_evaluator(&mut self, evaluator: impl Evaluator<G> + 'static) {
+        self.worker.evaluator = Box::new(evaluator);
         self.worker.evaluations.clear();
     }
 
@@ -106,7 +109,7 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
     fn deepened<T>(
         &mut self,
         turn: &Turn<G>,
-        read: impl FnOnce(&mut Negamax<G, E>) -> T,
+        read: impl FnOnce(&mut Negamax<G>) -> T,
     ) -> Result<T> {
         self.begin_turn(turn);
         let (&Turn { game, history, job, .. }, table) = (turn, &self.table);
@@ -116,22 +119,16 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
         if self.helpers.is_empty() {
             negamax.deepen(0);
         } else {
-            negamax.nodes += std::thread::scope(|scope| {
-                let threads =
-                    Vec::from_iter(self.helpers.iter_mut().zip(1..).filter_map(|(helper, nth)| {
-                        let mut negamax = helper.begin(game, history, job, table, budget, is_over);
-                        // Threads at different depths are less likely to do the same work.
-                        let help =
-                            move || caught(|| Ok((negamax.deepen(nth % 2), negamax.nodes).1));
-                        std::thread::Builder::new().spawn_scoped(scope, help).ok()
-                    }));
+            let helpers = self.helpers.iter_mut().zip(1..).map(|(helper, nth)| {
+                let mut negamax = helper.begin(game, history, job, table, budget, is_over);
+                // Threads at different depths are less likely to do the same work.
+                Box::new(move || (negamax.deepen(nth % 2), negamax.nodes).1) as Help
+            });
+            let helped = with_help(helpers.collect(), &mut || {
                 negamax.deepen(0);
                 is_over.store(true, Relaxed);
-                threads
-                    .into_iter()
-                    .map(|thread| thread.join().expect("a panic is caught"))
-                    .sum::<Result<u64>>()
-            })?;
+            });
+            negamax.nodes += helped?;
             is_over.store(false, Relaxed);
         }
         let found = read(&mut negamax);
@@ -139,7 +136,7 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
     }
 }
 
-impl<G: Game, E: Evaluator<G>> Player<G> for Search<G, E> {
+impl<G: Game> Player<G> for Search<G> {
     fn analyze(&mut self, turn: &mut Turn<G>) -> Result<Thoughts<G::Move>> {
         self.forget();
         let thoughts = self.thoughts(turn, true);
@@ -159,7 +156,7 @@ impl<G: Game, E: Evaluator<G>> Player<G> for Search<G, E> {
     }
 }
 
-impl<G: Game, E: Evaluator<G>> Search<G, E> {
+impl<G: Game> Search<G> {
     /// With `scores_all`, a search to a depth goes on until every move has its exact score.
     fn thoughts(&mut self, turn: &Turn<G>, scores_all: bool) -> Result<Thoughts<G::Move>> {
         let budget = self.budget;
@@ -188,4 +185,18 @@ impl<G: Game, E: Evaluator<G>> Search<G, E> {
             }
         })
     }
+}
+
+/// A helper's search, which gives its nodes.
+type Help<'a> = Box<dyn FnOnce() -> u64 + Send + 'a>;
+
+/// Gives each helper a thread while this one does the `work`, and adds up their nodes.
+fn with_help(helpers: Vec<Help>, work: &mut dyn FnMut()) -> Result<u64> {
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter(helpers.into_iter().filter_map(|help| {
+            std::thread::Builder::new().spawn_scoped(scope, || caught(|| Ok(help()))).ok()
+        }));
+        work();
+        threads.into_iter().map(|thread| thread.join().expect("a panic is caught")).sum()
+    })
 }

@@ -3,7 +3,6 @@
 use super::table::{Bound, Entry};
 use super::worker::{Candidate, Negamax, Reliance};
 use crate::game::{Game, Verdict, fingerprint, sees_win};
-use crate::model::Evaluator;
 
 const LONGEST_LINE: usize = 250;
 const PLY: f32 = 1.0 / 1024.0;
@@ -12,7 +11,7 @@ const FUTILE_DEPTH: u32 = 3;
 /// For each ply that is left.
 const FUTILITY_MARGIN: f32 = 0.22;
 
-impl<G: Game, E: Evaluator<G>> Negamax<'_, G, E> {
+impl<G: Game> Negamax<'_, G> {
     /// The value of a move for its player, with `depth` plies to search after it.
     /// Here and below, `None` means that the budget ran out.
     #[inline]

@@ -1,9 +1,8 @@
 //! Which moves to search first, and how much less deeply to search the rest.
 
 use super::table::Bound;
-use super::worker::{Candidate, INFINITY, Negamax};
+use super::worker::{Candidate, INFINITY, Negamax, best_first};
 use crate::game::{Game, fingerprint};
-use crate::model::Evaluator;
 
 /// A refuted move has only an upper bound, and is guessed to lie this far below it.
 const REFUTED_BY: f32 = 0.085;
@@ -17,7 +16,7 @@ const SHARE_AT_THE_LEAVES: f32 = 0.85;
 const SHARE_FOR_A_PLY: f32 = 0.035;
 const FORCING_SHARE: f32 = 0.8;
 
-impl<G: Game, E: Evaluator<G>> Negamax<'_, G, E> {
+impl<G: Game> Negamax<'_, G> {
     /// Sorts the moves from `first` on, which have `depth` plies after them: by what the table knows
     /// of them, or else by the evaluator. Next to the leaves that would cost as much as the search,
     /// so there only the killer move goes first.
@@ -45,7 +44,7 @@ impl<G: Game, E: Evaluator<G>> Negamax<'_, G, E> {
         }
         // The order changes no value, so what went into it does not count.
         self.reliance = reliance;
-        self.worker.stack[first..].sort_by(|a, b| b.guess.total_cmp(&a.guess));
+        best_first(&mut self.worker.stack[first..]);
         Some(())
     }
 

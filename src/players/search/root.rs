@@ -1,15 +1,14 @@
 //! The root of a search: iterative deepening, and the line that it expects.
 
-use super::worker::{Candidate, INFINITY, Negamax};
+use super::worker::{Candidate, INFINITY, Negamax, best_first};
 use crate::game::{Game, allows_win, legal_moves, wins};
-use crate::model::Evaluator;
 use crate::players::player::Budget;
 
 /// Shallower searches swing too much for an aspiration window to pay.
 const ASPIRING_DEPTH: u32 = 4;
 const ASPIRATION: f32 = 0.05;
 
-impl<G: Game, E: Evaluator<G>> Negamax<'_, G, E> {
+impl<G: Game> Negamax<'_, G> {
     /// Iterative deepening, from `first` plies after the root's moves. It leaves those moves on the
     /// stack with the best first.
     pub(super) fn deepen(&mut self, first: u32) {
@@ -24,7 +23,7 @@ impl<G: Game, E: Evaluator<G>> Negamax<'_, G, E> {
             if !finished || is_settled || depth + 1 == deepest {
                 break;
             }
-            self.worker.stack[1..].sort_by(|a, b| b.guess.total_cmp(&a.guess));
+            best_first(&mut self.worker.stack[1..]);
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::table::TranspositionTable;
 use crate::game::{Game, History};
 use crate::job::Job;
+use crate::model::Evaluator;
 use crate::platform::Instant;
 use crate::players::player::Budget;
 
@@ -23,8 +24,12 @@ pub(super) struct Candidate<M> {
     pub place: u16,
 }
 
-pub(super) struct Worker<G: Game, E> {
-    pub evaluator: E,
+pub(super) fn best_first<M>(candidates: &mut [Candidate<M>]) {
+    candidates.sort_by(|a, b| b.guess.total_cmp(&a.guess));
+}
+
+pub(super) struct Worker<G: Game> {
+    pub evaluator: Box<dyn Evaluator<G>>,
     /// The evaluator's latest answers. They change no result, so they are never forgotten.
     pub evaluations: TranspositionTable,
     /// The game, and then the moves that are being tried.
@@ -49,10 +54,10 @@ pub(super) struct Reliance {
 }
 
 /// One search in progress.
-pub(super) struct Negamax<'a, G: Game, E> {
+pub(super) struct Negamax<'a, G: Game> {
     pub game: &'a G,
     pub table: &'a TranspositionTable,
-    pub worker: &'a mut Worker<G, E>,
+    pub worker: &'a mut Worker<G>,
     pub budget: Budget,
     pub selective: bool,
     /// False for the plain move selector, which neither answers threats nor fears a repetition.
@@ -68,8 +73,8 @@ pub(super) struct Negamax<'a, G: Game, E> {
     is_over: &'a AtomicBool,
 }
 
-impl<G: Game, E> Worker<G, E> {
-    pub(super) fn new(evaluator: E, entries: usize) -> Self {
+impl<G: Game> Worker<G> {
+    pub(super) fn new(evaluator: Box<dyn Evaluator<G>>, entries: usize) -> Self {
         let evaluations = TranspositionTable::new(entries.min(MOST_EVALUATIONS));
         Self {
             evaluator,
@@ -89,7 +94,7 @@ impl<G: Game, E> Worker<G, E> {
         table: &'a TranspositionTable,
         budget: Budget,
         is_over: &'a AtomicBool,
-    ) -> Negamax<'a, G, E> {
+    ) -> Negamax<'a, G> {
         self.line.continue_from(history);
         self.stack.clear();
         self.reach(0);
@@ -138,7 +143,7 @@ impl<G: Game, E> Worker<G, E> {
     }
 }
 
-impl<G: Game, E> Negamax<'_, G, E> {
+impl<G: Game> Negamax<'_, G> {
     #[inline]
     pub(super) fn may_visit(&mut self) -> bool {
         if self.nodes % NODES_BETWEEN_CHECKS == NODES_BETWEEN_CHECKS - 1 {

@@ -1,6 +1,6 @@
 //! Computes the opening table.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::openings::{FEWEST_EMPTY, Openings, key};
@@ -19,15 +19,16 @@ const TABLE_BYTES: usize = 1 << if usize::BITS > 32 { 32 } else { 30 };
 /// costly to find.
 pub(crate) fn tabulate_openings(plies: usize, job: &Job) -> Result<Vec<u8>> {
     let game = Arc::new(Connect4::standard());
-    let mut by_ply = vec![BTreeSet::from([game.start()])];
+    let mut by_ply = vec![vec![game.start()]];
     for ply in 0..plies {
-        let children = by_ply[ply].iter().flat_map(|&position| {
-            let game = &*game;
-            legal_moves(game, position)
-                .into_iter()
-                .map(move |m| game.canonical(game.after(position, m)))
-        });
-        by_ply.push(children.collect());
+        let mut children = Vec::new();
+        for &position in &by_ply[ply] {
+            let moves = legal_moves(&*game, position).into_iter();
+            children.extend(moves.map(|m| game.canonical(game.after(position, m))));
+        }
+        children.sort_unstable();
+        children.dedup();
+        by_ply.push(children);
     }
     let positions = Vec::from_iter(by_ply.into_iter().rev().flatten());
     let mut solver = Connect4Solver::new(game.clone(), TABLE_BYTES);

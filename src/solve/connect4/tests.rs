@@ -162,7 +162,8 @@ proptest! {
 }
 
 #[test]
-fn the_opening_table_agrees_with_a_search_without_it() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_of_a_search_without_the_opening_table_agrees_with_it() {
     let game = Arc::new(Connect4::standard());
     let mut solvers = [(); 2].map(|()| Connect4Solver::new(game.clone(), 1 << 24));
     solvers[1].openings = openings::Openings::NONE;

@@ -37,7 +37,7 @@ impl Model {
         let damaged = |cause| {
             Error::new(format!("the ONNX file's description is damaged ({cause}); export it again"))
         };
-        let manual: serde_json::Value = serde_json::from_str(json).map_err(damaged)?;
+        let manual: serde_json::Value = serde_json::from_slice(json.as_bytes()).map_err(damaged)?;
         if manual["version"] != VERSION {
             refuse!(
                 "the ONNX file's description has version {}, and this release reads {VERSION}; update afterstate",

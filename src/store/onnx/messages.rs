@@ -1,125 +1,71 @@
-//! ONNX's protocol-buffer messages: only those, and only the fields, that a model needs.
+//! The messages of `onnx.proto` that a model needs, with only the fields that it needs.
 
-use prost::Message;
+use prost::encoding::WireType;
 
-/// ONNX's `ModelProto`.
-#[derive(Message)]
-pub(super) struct File {
-    #[prost(int64, tag = "1")]
-    pub ir_version: i64,
-    #[prost(string, tag = "2")]
-    pub producer: String,
-    #[prost(string, tag = "3")]
-    pub producer_version: String,
-    #[prost(int64, tag = "5")]
-    pub version: i64,
-    #[prost(string, tag = "6")]
-    pub description: String,
-    #[prost(message, optional, tag = "7")]
-    pub graph: Option<Graph>,
-    #[prost(message, repeated, tag = "8")]
-    pub operator_sets: Vec<OperatorSet>,
-    #[prost(message, repeated, tag = "14")]
-    pub metadata: Vec<Entry>,
+use crate::store::protobuf::{Message, has_fields};
+
+/// Old enough for every runtime in use.
+const IR_VERSION: i64 = 7;
+const OPERATOR_SET: i64 = 13;
+/// ONNX's numbers for the types of a tensor, and for an attribute that is an integer.
+pub(super) const FLOAT: i64 = 1;
+pub(super) const INT64: i64 = 7;
+const INTEGER_ATTRIBUTE: i64 = 2;
+
+/// `ModelProto`. The manual is its only metadata.
+pub(super) fn model(version: i64, description: &str, graph: Message, manual: &str) -> Message {
+    Message::default()
+        .integer(1, IR_VERSION)
+        .text(2, "afterstate")
+        .text(3, env!("CARGO_PKG_VERSION"))
+        .integer(5, version)
+        .text(6, description)
+        .nested(7, [graph])
+        .nested(8, [Message::default().integer(2, OPERATOR_SET)])
+        .nested(14, [Message::default().text(1, "afterstate").text(2, manual)])
 }
 
-/// ONNX's `StringStringEntryProto`.
-#[derive(Message)]
-pub(super) struct Entry {
-    #[prost(string, tag = "1")]
-    pub key: String,
-    #[prost(string, tag = "2")]
-    pub value: String,
+/// Whether these are the bytes of an ONNX file, whoever wrote it: it has a version and a graph.
+pub(crate) fn is_onnx(bytes: &[u8]) -> bool {
+    has_fields(bytes, &[(1, WireType::Varint), (7, WireType::LengthDelimited)])
 }
 
-#[derive(Message)]
-pub(super) struct OperatorSet {
-    #[prost(int64, tag = "2")]
-    pub version: i64,
+/// `GraphProto`.
+pub(super) fn graph(
+    name: &str,
+    nodes: Vec<Message>,
+    constants: Vec<Message>,
+    [input, output]: [Message; 2],
+) -> Message {
+    let inside = Message::default().nested(1, nodes).text(2, name).nested(5, constants);
+    inside.nested(11, [input]).nested(12, [output])
 }
 
-#[derive(Message)]
-pub(super) struct Graph {
-    #[prost(message, repeated, tag = "1")]
-    pub nodes: Vec<Node>,
-    #[prost(string, tag = "2")]
-    pub name: String,
-    #[prost(message, repeated, tag = "5")]
-    pub constants: Vec<Tensor>,
-    #[prost(message, repeated, tag = "11")]
-    pub inputs: Vec<Port>,
-    #[prost(message, repeated, tag = "12")]
-    pub outputs: Vec<Port>,
+/// `NodeProto`.
+pub(super) fn node(
+    operator: &str,
+    inputs: &[&str],
+    output: &str,
+    attributes: &[(&str, i64)],
+) -> Message {
+    let attribute = |&(name, value): &(&str, i64)| {
+        Message::default().text(1, name).integer(3, value).integer(20, INTEGER_ATTRIBUTE)
+    };
+    let node = inputs.iter().fold(Message::default(), |node, input| node.text(1, input));
+    node.text(2, output).text(4, operator).nested(5, attributes.iter().map(attribute))
 }
 
-#[derive(Message)]
-pub(super) struct Node {
-    #[prost(string, repeated, tag = "1")]
-    pub inputs: Vec<String>,
-    #[prost(string, tag = "2")]
-    pub output: String,
-    #[prost(string, tag = "4")]
-    pub operator: String,
-    #[prost(message, repeated, tag = "5")]
-    pub attributes: Vec<Attribute>,
+/// `TensorProto`.
+pub(super) fn tensor(name: &str, shape: &[usize], kind: i64, bytes: Vec<u8>) -> Message {
+    let shaped = shape.iter().fold(Message::default(), |it, &size| it.integer(1, size as i64));
+    shaped.integer(2, kind).text(8, name).bytes(9, bytes)
 }
 
-#[derive(Message)]
-pub(super) struct Attribute {
-    #[prost(string, tag = "1")]
-    pub name: String,
-    /// Optional, or a zero would be left out.
-    #[prost(int64, optional, tag = "3")]
-    pub value: Option<i64>,
-    #[prost(int32, tag = "20")]
-    pub kind: i32,
-}
-
-#[derive(Message)]
-pub(super) struct Tensor {
-    #[prost(int64, repeated, packed = "false", tag = "1")]
-    pub shape: Vec<i64>,
-    #[prost(int32, tag = "2")]
-    pub kind: i32,
-    #[prost(string, tag = "8")]
-    pub name: String,
-    #[prost(bytes = "vec", tag = "9")]
-    pub bytes: Vec<u8>,
-}
-
-/// ONNX's `ValueInfoProto`: an input or an output of the graph.
-#[derive(Message)]
-pub(super) struct Port {
-    #[prost(string, tag = "1")]
-    pub name: String,
-    #[prost(message, optional, tag = "2")]
-    pub kind: Option<Type>,
-}
-
-#[derive(Message)]
-pub(super) struct Type {
-    #[prost(message, optional, tag = "1")]
-    pub tensor: Option<TensorType>,
-}
-
-#[derive(Message)]
-pub(super) struct TensorType {
-    #[prost(int32, tag = "1")]
-    pub kind: i32,
-    #[prost(message, optional, tag = "2")]
-    pub shape: Option<Shape>,
-}
-
-#[derive(Message)]
-pub(super) struct Shape {
-    #[prost(message, repeated, tag = "1")]
-    pub sizes: Vec<Size>,
-}
-
-#[derive(Message)]
-pub(super) struct Size {
-    #[prost(int64, optional, tag = "1")]
-    pub fixed: Option<i64>,
-    #[prost(string, optional, tag = "2")]
-    pub named: Option<String>,
+/// `ValueInfoProto`, for any number of floats, or of rows of `width` floats.
+pub(super) fn batch(name: &str, width: Option<usize>) -> Message {
+    let rows = Message::default().text(2, "N");
+    let columns = width.map(|width| Message::default().integer(1, width as i64));
+    let shape = Message::default().nested(1, [rows]).nested(1, columns);
+    let tensor = Message::default().integer(1, FLOAT).nested(2, [shape]);
+    Message::default().text(1, name).nested(2, [Message::default().nested(1, [tensor])])
 }

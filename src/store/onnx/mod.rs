@@ -5,27 +5,18 @@ mod messages;
 
 use std::path::Path;
 
-use prost::Message;
-
 use super::file::write_atomically;
+use super::protobuf::Message;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::games::Mnk;
 use crate::model::{Encoding, Model};
 use crate::net::Output;
-use messages::{
-    Attribute, Entry, File, Graph, Node, OperatorSet, Port, Shape, Size, Tensor, TensorType, Type,
-};
+pub(super) use messages::is_onnx;
+use messages::{FLOAT, INT64};
 
 /// Of our inputs and outputs.
 const VERSION: i64 = 1;
-/// Old enough for every runtime in use.
-const IR_VERSION: i64 = 7;
-const OPERATOR_SET: i64 = 13;
-/// ONNX's numbers for the types of a tensor, and for an attribute that is an integer.
-const FLOAT: i32 = 1;
-const INT64: i32 = 7;
-const INTEGER_ATTRIBUTE: i32 = 2;
 
 const BOARDS: &str = "boards";
 const CELLS: usize = 9;
@@ -38,17 +29,8 @@ impl Model {
     /// The graph is the network alone. The file's description says how to choose a move with it.
     pub fn save_onnx(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let manual = serde_json::to_string(&self.manual()).expect("a manual is plain data");
-        let file = File {
-            ir_version: IR_VERSION,
-            producer: "afterstate".into(),
-            producer_version: env!("CARGO_PKG_VERSION").into(),
-            version: VERSION,
-            description: self.selector_text(),
-            metadata: vec![Entry { key: "afterstate".into(), value: manual }],
-            graph: Some(Graph::of(self)),
-            operator_sets: vec![OperatorSet { version: OPERATOR_SET }],
-        };
-        write_atomically(path.as_ref(), &file.encode_to_vec())
+        let file = messages::model(VERSION, &self.selector_text(), Graph::of(self), &manual);
+        write_atomically(path.as_ref(), &file.0)
     }
 
     /// The name of the graph's input, and the length of its rows.
@@ -60,15 +42,16 @@ impl Model {
     }
 }
 
-/// Whether these are the bytes of an ONNX file, whoever wrote it.
-pub(super) fn is_onnx(bytes: &[u8]) -> bool {
-    File::decode(bytes).is_ok_and(|file| file.ir_version > 0 && file.graph.is_some())
+#[derive(Default)]
+struct Graph {
+    nodes: Vec<Message>,
+    constants: Vec<Message>,
 }
 
 impl Graph {
-    fn of(model: &Model) -> Self {
+    fn of(model: &Model) -> Message {
         let (input, width) = model.onnx_input();
-        let mut graph = Self { name: model.game.clone(), ..Self::default() };
+        let mut graph = Self::default();
         let mut flow = input.to_owned();
         if input == BOARDS && model.encoder.canonical {
             flow = graph.least_image(&flow);
@@ -90,12 +73,10 @@ impl Graph {
             flow = graph.node("Tanh", &[&flow], &[]);
         }
         let axes = graph.integers(&[1], &[1]);
-        graph.node("Squeeze", &[&flow, &axes], &[]);
-        graph.nodes.last_mut().expect("one was just added").output = "scores".into();
+        graph.nodes.push(messages::node("Squeeze", &[&flow, &axes], "scores", &[]));
 
-        graph.inputs.push(Port::batch(input, Some(width)));
-        graph.outputs.push(Port::batch("scores", None));
-        graph
+        let ends = [messages::batch(input, Some(width)), messages::batch("scores", None)];
+        messages::graph(&model.game, graph.nodes, graph.constants, ends)
     }
 
     /// A 1 for each X, then a 1 for each O.
@@ -103,7 +84,7 @@ impl Graph {
         let [crosses, noughts] = [1.0, 0.0].map(|mark| {
             let mark = self.floats(&[], &[mark]);
             let is_marked = self.node("Equal", &[boards, &mark], &[]);
-            self.node("Cast", &[&is_marked], &[("to", FLOAT.into())])
+            self.node("Cast", &[&is_marked], &[("to", FLOAT)])
         });
         self.node("Concat", &[&crosses, &noughts], &[("axis", 1)])
     }
@@ -135,17 +116,7 @@ impl Graph {
     /// Adds an operation, and gives the name of its result.
     fn node(&mut self, operator: &str, inputs: &[&str], attributes: &[(&str, i64)]) -> String {
         let output = format!("{}_{}", operator.to_lowercase(), self.nodes.len());
-        let attribute = |&(name, value): &(&str, i64)| Attribute {
-            name: name.into(),
-            value: Some(value),
-            kind: INTEGER_ATTRIBUTE,
-        };
-        self.nodes.push(Node {
-            inputs: inputs.iter().map(|&name| name.into()).collect(),
-            output: output.clone(),
-            operator: operator.into(),
-            attributes: attributes.iter().map(attribute).collect(),
-        });
+        self.nodes.push(messages::node(operator, inputs, &output, attributes));
         output
     }
 
@@ -157,20 +128,9 @@ impl Graph {
         self.constant(shape, INT64, numbers.iter().flat_map(|x| x.to_le_bytes()).collect())
     }
 
-    fn constant(&mut self, shape: &[usize], kind: i32, bytes: Vec<u8>) -> String {
+    fn constant(&mut self, shape: &[usize], kind: i64, bytes: Vec<u8>) -> String {
         let name = format!("constant_{}", self.constants.len());
-        let shape = shape.iter().map(|&size| size as i64).collect();
-        self.constants.push(Tensor { shape, kind, name: name.clone(), bytes });
+        self.constants.push(messages::tensor(&name, shape, kind, bytes));
         name
-    }
-}
-
-impl Port {
-    /// Any number of floats, or of rows of `width` floats.
-    fn batch(name: &str, width: Option<usize>) -> Self {
-        let mut sizes = vec![Size { fixed: None, named: Some("N".into()) }];
-        sizes.extend(width.map(|width| Size { fixed: Some(width as i64), named: None }));
-        let tensor = Some(TensorType { kind: FLOAT, shape: Some(Shape { sizes }) });
-        Self { name: name.into(), kind: Some(Type { tensor }) }
     }
 }
