@@ -8,13 +8,17 @@ Name games, such as `othello`, to run only those.
     python benchmarks/openspiel_games.py
 """
 
+import csv
+import itertools
 import multiprocessing
 import resource
 import sys
 import tempfile
 import threading
 import time
+import tomllib
 from collections.abc import Callable
+from pathlib import Path
 
 import pyspiel
 from harness import heading, row
@@ -29,7 +33,8 @@ MINUTES = {
 }
 SEEDS = [101, 102]
 GAMES = 200
-RATE_SECONDS = 10
+RATE_SECONDS = 3
+RATE_ROUNDS = 5
 SIMULATIONS = 1000
 
 
@@ -42,32 +47,48 @@ def mcts(name: str, seed: int) -> Callable[[afterstate.Board], int]:
     return lambda board: int(bot.step(board.state))
 
 
-def bare_games_a_second(name: str, model: afterstate.Model) -> float:
-    """Makes the afterstates and observations of the model's own games, and does nothing with them."""
+def bare_afterstates(name: str, model: afterstate.Model) -> tuple[float, float]:
+    """How many a second, and how many a ply, along the model's own games. It does nothing with them."""
     game = pyspiel.load_game(name)
     data = afterstate.self_play(model, games=200, random_plies=3, progress=False)
     lines = [data.moves[data.episodes == episode].tolist() for episode in range(200)]
-    began, games = time.process_time(), 0
-    while time.process_time() - began < RATE_SECONDS:
-        line, games = lines[games % len(lines)], games + 1
+    began, afterstates, plies = time.perf_counter(), 0, 0
+    for line in itertools.cycle(lines):
         state = game.new_initial_state()
         for action in line:
-            mover = state.current_player()
-            for each in state.legal_actions():
+            mover, legal = state.current_player(), state.legal_actions()
+            for each in legal:
                 state.child(each).observation_tensor(mover)
             state.apply_action(action)
-    return games / (time.process_time() - began)
+            afterstates += len(legal)
+        plies += len(line)
+        if (seconds := time.perf_counter() - began) > RATE_SECONDS:
+            break
+    return afterstates / seconds, afterstates / plies
 
 
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def rate(name: str) -> list[object]:
+def rates(name: str) -> tuple[float, float]:
+    """Afterstates a second in training, and then in the bare loop."""
     with tempfile.TemporaryDirectory() as folder:
-        length = f"{2 * RATE_SECONDS}s"
-        run = afterstate.train(f"openspiel:{name}", time=length, out=folder, progress=False)
-    ours, bare = run.games / run.seconds, bare_games_a_second(name, run.model)
+        # The points of a curve would weigh far more in so short a run than in a real one.
+        game, length = f"openspiel:{name}", f"{2 * RATE_SECONDS}s"
+        run = afterstate.train(game, time=length, interval=10**9, out=folder, progress=False)
+        with Path(folder, "games.csv").open() as log:
+            plies = sum(int(played["plies"]) for played in csv.DictReader(log))
+        longest_opening = tomllib.loads(Path(folder, "recipe.toml").read_text())["random_opening"]
+    # A random opening scores no afterstates.
+    scored_plies = plies - run.games * longest_opening / 2
+    bare, a_ply = bare_afterstates(name, run.model)
+    return a_ply * scored_plies / run.seconds, bare
+
+
+def rate(name: str) -> list[object]:
+    rounds = sorted((rates(name) for _ in range(RATE_ROUNDS)), key=lambda it: it[0] / it[1])
+    ours, bare = rounds[RATE_ROUNDS // 2]
     return [name, f"{ours:,.0f}", f"{bare:,.0f}", f"{ours / bare:.0%}"]
 
 
@@ -89,7 +110,7 @@ def measure(task: tuple[str, int]) -> list[object]:
 
 def main() -> None:
     names = [name for name in MINUTES if name.partition("(")[0] in (sys.argv[1:] or name)]
-    heading("game", "games/s in training", "in a bare loop", "share")
+    heading("game", "afterstates/s in training", "in a bare loop", "share")
     with multiprocessing.Pool(1, maxtasksperchild=1) as pool:
         for cells in pool.imap(rate, names):
             row(*cells)

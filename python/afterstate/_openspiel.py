@@ -1,6 +1,7 @@
 """`openspiel:NAME`: a game of OpenSpiel's as rules."""
 
 import collections
+import functools
 import importlib
 import random
 from collections.abc import Callable
@@ -25,11 +26,21 @@ MOST_THRESHOLDS = 32
 MEETINGS_CHECKED = 300
 
 
-@dataclass(frozen=True)
-class Thermometer:
-    """An input for each element of an observation and each threshold that it may be above."""
+# The first fills an array with what a player sees of a state, and the second gives its floats.
+Observer = tuple[Callable[[Position, int], None], Callable[[], bytes]]
 
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """What the native module needs to make an afterstate's inputs without running Python code."""
+
+    # OpenSpiel's number for each side.
+    players: tuple[int, int]
+    current_player: Callable[[Position], int]
+    new_observer: Callable[[], Observer]
+    # An input for each element of an observation and each threshold that it may be above.
     thresholds: list[tuple[int, float]]
+    # Where the inputs begin when the second side is to move.
     second_offset: int
 
 
@@ -48,24 +59,27 @@ class OpenSpielRules(Rules):
         self.moves, self.after, self.draw = kind.legal_actions, kind.child, drawing
         first = self.start.current_player()
         self.status = status_of(first)
-        self.features = observer_of(game, first)
         self.write_moves = write_moves
         probed = list(self.random_games(PROBED_PLIES))
-        self._fit_inputs(probed)
+        self._fit_inputs(probed, (first, 1 - first))
         self.identity = identity if self._has_no_memory(probed) else None
 
-    def _fit_inputs(self, states: list[Position]) -> None:
+    def _fit_inputs(self, states: list[Position], players: tuple[int, int]) -> None:
         """Where both sides see one picture, each side's turn gets inputs of its own."""
+        new_observer = functools.partial(observer_of, self.game)
+        fill, read = new_observer()
 
-        def observed(turn: int) -> NDArray[np.float32]:
-            return np.array([np.frombuffer(self.features(it, turn), np.float32) for it in states])
+        def seen(state: Position, player: int) -> NDArray[np.float32]:
+            fill(state, player)
+            return np.frombuffer(read(), np.float32)
 
-        one, other = observed(0), observed(1)
+        one, other = (np.array([seen(it, player) for it in states]) for player in players)
         is_relative = (one != other).any(axis=1).mean() > 0.5
         columns = enumerate(np.concatenate([one, other]).T)
         thresholds = [(at, level) for at, values in columns for level in thresholds_of(values)]
-        self.thermometer = Thermometer(thresholds, 0 if is_relative else len(thresholds))
-        self.feature_count = len(thresholds) + self.thermometer.second_offset + 1
+        offset, turn = 0 if is_relative else len(thresholds), type(self.start).current_player
+        self.openspiel = Shortcuts(players, turn, new_observer, thresholds, offset)
+        self.feature_count = len(thresholds) + offset + 1
 
     def _has_no_memory(self, states: list[Position]) -> bool:
         """Whether positions that look alike play alike, as they do not under a rule of repetition."""
@@ -157,22 +171,13 @@ def status_of(first: int) -> Callable[[Position], tuple[int | None, int | None]]
     return status
 
 
-def observer_of(game: Position, first: int) -> Callable[[Position, int], bytes]:
-    """What the waiting side sees. It fills one array, which is far quicker than making a list."""
-    waiting, idle = (1 - first, first), list[Position]()
-
-    def observe(state: Position, turn: int) -> bytes:
-        # Another thread may be using one.
-        try:
-            observation = idle.pop()
-        except IndexError:
-            observation = make_observation(game)
-        observation.set_from(state, waiting[turn])
-        floats: bytes = observation.tensor.tobytes()
-        idle.append(observation)
-        return floats
-
-    return observe
+def observer_of(game: Position) -> Observer:
+    """Filling one array is far quicker than making a list each time."""
+    observation = make_observation(game)
+    # The observer of a compiled game is wrapped in Python, which would double the time of a call.
+    if compiled := getattr(observation, "_observation", None):
+        return compiled.set_from, memoryview(observation.tensor).tobytes
+    return observation.set_from, lambda: observation.tensor.tobytes()
 
 
 def thresholds_of(values: NDArray[np.float32]) -> list[float]:

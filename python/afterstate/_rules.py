@@ -34,9 +34,9 @@ class Rules:
     after: Callable[[Position, AnyMove], Position]
     # Gives the turn and the outcome. A finished position's turn may be `None`.
     status: Callable[[Position], tuple[int | None, int | None]]
-    # Gives the inputs that hold. With a `thermometer` it takes the turn too, and gives floats.
-    features: Callable[..., Any]
-    thermometer: object = None
+    # Gives the inputs that hold. A game of OpenSpiel's has its `Shortcuts` instead.
+    features: Callable[[Position], Any] | None = None
+    openspiel: object = None
     # Gives a plain value that equal positions share, which a plain state is already.
     identity: Callable[[Position], object] | None
     has_plain_states: bool

@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::digest::{chained, digest};
-use super::recent::{Fleeting, Recent};
+use super::recent::{Fleeting, Recent, SLOTS};
 use super::rules::Rules;
 
 /// A longer line leaves an anchor behind.
@@ -41,14 +41,17 @@ pub struct Position {
 
 enum Anchor {
     /// The start, or a position that a user gave.
-    State(Arc<Py<PyAny>>),
+    State(Arc<Node>),
     Line(Box<Position>),
 }
 
+/// A move, and what is known of the position after it.
+type Edge = (Py<PyAny>, OnceLock<Label>);
+
 /// All that Python has said of one position.
 struct Node {
-    state: Arc<Py<PyAny>>,
-    moves: OnceLock<Vec<(Py<PyAny>, OnceLock<Label>)>>,
+    state: Py<PyAny>,
+    moves: OnceLock<Vec<Edge>>,
     names: OnceLock<Vec<String>>,
     feature_bits: OnceLock<Box<[u64]>>,
 }
@@ -68,6 +71,8 @@ pub struct Live {
     rules: Arc<Rules>,
     memory: Arc<Mutex<Memory>>,
     start: Position,
+    /// A copy of these costs far less than asking the allocator for zeros.
+    no_features: Arc<[u64]>,
     /// Whether keys come from positions. Otherwise they come from steps, which costs nothing.
     has_identity: bool,
     /// Whether positions come again, though the rules call no move reversible.
@@ -92,7 +97,9 @@ impl Live {
         let label = Label { key: 0, turn: Side::First, outcome: None };
         let start =
             Position { label, parent: 0, plies: 0, anchor: 0, length: 0, steps: [0; STEPS] };
-        let live = Self { rules, memory: Arc::new(memory.into()), start, has_identity, is_cyclic };
+        let (memory, no_features) =
+            (Arc::new(memory.into()), vec![0; rules.feature_count.div_ceil(64)].into());
+        let live = Self { rules, memory, start, no_features, has_identity, is_cyclic };
         Self { start: live.anchored(Python::attach(|py| live.rules.start.clone_ref(py))), ..live }
     }
 
@@ -112,7 +119,7 @@ impl Live {
     /// The position of an object that no steps are known to lead to.
     pub fn anchored(&self, state: Py<PyAny>) -> Position {
         let label = self.rules.ask(&state, |state| self.label(state, &self.start, 0));
-        let (anchor, plies) = (self.anchor(label.key, Anchor::State(state.into())), 0);
+        let (anchor, plies) = (self.anchor(label.key, Anchor::State(Node::of(state))), 0);
         Position { label, parent: 0, plies, anchor, length: 0, steps: [0; STEPS] }
     }
 
@@ -120,21 +127,12 @@ impl Live {
     pub fn step(&self, from: &Position, step: u16) -> Position {
         let node = self.branch(from);
         let played = (step < MIRROR).then(|| &self.moves_of(&node)[usize::from(step)]);
-        let label = played.and_then(|(_, known)| known.get().copied()).unwrap_or_else(|| {
-            let label = self.rules.ask(&node.state, |state| {
-                if from.plies >= LONGEST_GAME {
-                    return Err(PyValueError::new_err(format!(
-                        "a game ran past {LONGEST_GAME} moves; if positions can come again, \
-                         say by `is_reversible` which moves allow it"
-                    )));
-                }
-                let next = self.next_state(state, step, played.map(|(played, _)| played))?;
-                let next = next.unbind();
-                let label = self.rules.ask(&next, |next| self.label(next, from, step));
-                self.keep(label.key, Node::of(next.into()));
-                Ok(label)
-            });
-            played.map_or(label, |(_, known)| *known.get_or_init(|| label))
+        let known = played.and_then(|(_, known)| known.get().copied());
+        let label = known.unwrap_or_else(|| {
+            let (label, next) =
+                self.rules.ask(&node.state, |it| self.child(it, from, step, played));
+            self.keep(step, label.key, next);
+            label
         });
         let plies = from.plies + usize::from(step < MIRROR);
         let mut next = Position { label, parent: from.key(), plies, ..*from };
@@ -144,6 +142,33 @@ impl Live {
         next.steps[next.length] = step;
         next.length += 1;
         next
+    }
+
+    /// What a step leads to from `state`, which is the object of `from`.
+    fn child(
+        &self,
+        state: &Bound<PyAny>,
+        from: &Position,
+        step: u16,
+        played: Option<&Edge>,
+    ) -> PyResult<(Label, Arc<Node>)> {
+        if from.plies >= LONGEST_GAME {
+            return Err(PyValueError::new_err(format!(
+                "a game ran past {LONGEST_GAME} moves; if positions can come again, \
+                 say by `is_reversible` which moves allow it"
+            )));
+        }
+        let next = self.next_state(state, step, played.map(|(played, _)| played))?.unbind();
+        let label = self.rules.ask(&next, |next| self.label(next, from, step));
+        Ok((played.map_or(label, |(_, known)| *known.get_or_init(|| label)), Node::of(next)))
+    }
+
+    fn bits_of<'a>(&self, node: &'a Node, turn: Side) -> &'a [u64] {
+        let ask = |state: &Bound<PyAny>| {
+            let mut words = Box::from(&*self.no_features);
+            self.rules.feature_bits(state, turn, &mut words).map(|()| words)
+        };
+        &known_or(&node.feature_bits, || self.rules.ask(&node.state, ask))[..]
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
@@ -182,8 +207,8 @@ impl Live {
         }
     }
 
-    fn keep(&self, key: u128, node: Arc<Node>) {
-        let forgotten = self.memory().leaves.insert(key, node);
+    fn keep(&self, step: u16, key: u128, node: Arc<Node>) {
+        let forgotten = self.memory().leaves.insert(step, key, node);
         drop(forgotten);
     }
 
@@ -200,16 +225,17 @@ impl Live {
 
     fn node(&self, position: &Position) -> Arc<Node> {
         let (mut memory, key) = (self.memory(), position.key());
-        let known = memory.leaves.get(key).or_else(|| memory.branches.get(key));
+        let last = position.steps[..position.length].last();
+        let slot = last.copied().unwrap_or(0);
+        let known = memory.leaves.get(slot, key).or_else(|| memory.branches.get(key));
         drop(memory);
         known.unwrap_or_else(|| {
-            let last = position.steps[..position.length].last();
             let parent = last.and_then(|_| self.memory().branches.get(position.parent));
             let (mut node, steps) = match parent {
                 Some(parent) => (parent, Vec::from_iter(last.copied())),
                 None => {
-                    let (_, state, steps) = self.route(position);
-                    (Node::of(state), steps)
+                    let (_, anchor, steps) = self.route(position);
+                    (anchor, steps)
                 }
             };
             for step in steps {
@@ -217,10 +243,10 @@ impl Live {
                 let next = self
                     .rules
                     .ask(&node.state, |it| Ok(self.next_state(it, step, played)?.unbind()));
-                node = Node::of(next.into());
+                node = Node::of(next);
             }
             self.rules.ask(&node.state, |state| self.confirm(state, position));
-            self.keep(position.key(), node.clone());
+            self.keep(slot, key, node.clone());
             node
         })
     }
@@ -236,20 +262,20 @@ impl Live {
         Ok(())
     }
 
-    /// The anchor that a position comes from, that anchor's object, and every step since.
-    fn route(&self, position: &Position) -> (usize, Arc<Py<PyAny>>, Vec<u16>) {
+    /// The anchor that a position comes from, that anchor's node, and every step since.
+    fn route(&self, position: &Position) -> (usize, Arc<Node>, Vec<u16>) {
         let (memory, mut steps) = (self.memory(), Vec::new());
         let mut part = position;
         loop {
             steps.splice(..0, part.steps[..part.length].iter().copied());
             match &memory.anchors[part.anchor] {
-                Anchor::State(state) => return (part.anchor, state.clone(), steps),
+                Anchor::State(node) => return (part.anchor, node.clone(), steps),
                 Anchor::Line(earlier) => part = earlier,
             }
         }
     }
 
-    fn moves_of<'a>(&self, node: &'a Node) -> &'a Vec<(Py<PyAny>, OnceLock<Label>)> {
+    fn moves_of<'a>(&self, node: &'a Node) -> &'a Vec<Edge> {
         let ask = |state: &Bound<PyAny>| {
             let given = self.rules.moves.bind(state.py()).call1((state,))?.try_iter()?;
             let moves =
@@ -286,6 +312,7 @@ impl Live {
     }
 }
 
+// A position is large, and is copied for each call that is not inlined.
 impl Game for Live {
     type Position = Position;
     /// Its place in move order.
@@ -303,10 +330,12 @@ impl Game for Live {
         position.label.turn
     }
 
+    #[inline(always)]
     fn moves(&self, position: Position, each: impl FnMut(u16)) {
         (0..self.moves_of(&self.branch(&position)).len() as u16).for_each(each);
     }
 
+    #[inline(always)]
     fn after(&self, position: Position, played: u16) -> Position {
         self.step(&position, played)
     }
@@ -327,10 +356,9 @@ impl Game for Live {
             .for_each(each);
     }
 
+    #[inline(always)]
     fn feature_bits(&self, position: Position, words: &mut [u64]) {
-        let (node, turn) = (self.node(&position), position.label.turn);
-        let ask = || self.rules.ask(&node.state, |state| self.rules.feature_bits(state, turn));
-        words.copy_from_slice(&known_or(&node.feature_bits, ask)[..]);
+        words.copy_from_slice(self.bits_of(&self.node(&position), position.label.turn));
     }
 
     /// Without a notation, it is the moves from the start.
@@ -404,6 +432,22 @@ impl Game for Live {
         true
     }
 
+    fn prepare_afterstates(&self, position: Position) {
+        // Each call within finds the interpreter's lock taken already.
+        Python::attach(|_| {
+            let node = self.branch(&position);
+            let new = self.moves_of(&node).iter().zip(0..).filter(|(it, _)| it.1.get().is_none());
+            for (played, step) in new.take(SLOTS) {
+                let make = |it: &Bound<PyAny>| self.child(it, &position, step, Some(played));
+                let (label, next) = self.rules.ask(&node.state, make);
+                if label.outcome.is_none() {
+                    self.bits_of(&next, label.turn);
+                }
+                self.keep(step, label.key, next);
+            }
+        });
+    }
+
     fn hosting(&self, work: &mut (dyn FnMut() + Send)) {
         crate::host::known_to_python(work);
     }
@@ -418,7 +462,7 @@ fn known_or<T>(cell: &OnceLock<T>, find: impl FnOnce() -> T) -> &T {
 }
 
 impl Node {
-    fn of(state: Arc<Py<PyAny>>) -> Arc<Self> {
+    fn of(state: Py<PyAny>) -> Arc<Self> {
         Arc::new(Self {
             state,
             moves: OnceLock::new(),

@@ -4,6 +4,7 @@
 mod digest;
 mod listed;
 mod live;
+mod openspiel;
 mod recent;
 mod rules;
 

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-const GENERATION: usize = 4096;
-const SLOTS: usize = 64;
+const GENERATION: usize = 1024;
+pub const SLOTS: usize = 512;
 
 /// Keeps at least the last [`GENERATION`] values that were used.
 pub struct Recent<T> {
@@ -35,21 +35,23 @@ impl<T: Clone> Recent<T> {
     }
 }
 
-/// Keeps a few values for a moment, so that their memory is used again while the CPU still has it.
-pub struct Fleeting<T>([Option<(u128, T)>; SLOTS]);
+/// Keeps the last value for each step, so that a position's afterstates are all there at once, and
+/// their memory is used again while the CPU still has it.
+pub struct Fleeting<T>(Vec<Option<(u128, T)>>);
 
 impl<T: Clone> Fleeting<T> {
     pub fn new() -> Self {
-        Self([const { None }; SLOTS])
+        Self(vec![None; SLOTS])
     }
 
-    pub fn get(&self, key: u128) -> Option<T> {
-        self.0[key as usize % SLOTS].as_ref().filter(|kept| kept.0 == key).map(|it| it.1.clone())
+    pub fn get(&self, step: u16, key: u128) -> Option<T> {
+        let kept = self.0[usize::from(step) % SLOTS].as_ref();
+        kept.filter(|kept| kept.0 == key).map(|it| it.1.clone())
     }
 
     /// Gives what is forgotten, as [`Recent::insert`] does.
     #[must_use]
-    pub fn insert(&mut self, key: u128, value: T) -> Option<(u128, T)> {
-        self.0[key as usize % SLOTS].replace((key, value))
+    pub fn insert(&mut self, step: u16, key: u128, value: T) -> Option<(u128, T)> {
+        self.0[usize::from(step) % SLOTS].replace((key, value))
     }
 }

@@ -5,9 +5,10 @@ use std::sync::{Mutex, PoisonError};
 use afterstate::{Error, Outcome, Side, internal};
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
-type Function = Py<PyAny>;
+use super::openspiel::OpenSpiel;
+
+pub type Function = Py<PyAny>;
 
 /// `_rules.py` says what each of these is.
 #[derive(FromPyObject)]
@@ -30,18 +31,9 @@ pub struct Rules {
     pub read_position: Option<Function>,
     pub grid: Option<Function>,
     status: Function,
-    features: Function,
-    thermometer: Option<Thermometer>,
+    features: Option<Function>,
+    openspiel: Option<OpenSpiel>,
     blame: Function,
-}
-
-/// Turns an observation of floats into inputs: one for each threshold that its element is above.
-#[derive(FromPyObject)]
-struct Thermometer {
-    /// Each with the number of its element.
-    thresholds: Vec<(usize, f32)>,
-    /// Where the inputs begin when the second side is to move. The last input says that it is.
-    second_offset: usize,
 }
 
 /// The exception behind the last failure, and the traceback that the failure's message ends with.
@@ -76,6 +68,11 @@ impl Rules {
 
     /// Who is to move, and how the game ended. A finished position need not say the first.
     pub fn status(&self, state: &Bound<PyAny>, mover: Side) -> PyResult<(Side, Option<Outcome>)> {
+        if let Some(game) = &self.openspiel
+            && let Some(turn) = game.turn_if_open(state)?
+        {
+            return Ok((turn, None));
+        }
         let (turn, result): (Option<u8>, Option<i8>) =
             self.status.bind(state.py()).call1((state,))?.extract()?;
         let outcome = result.map(|result| match result {
@@ -86,24 +83,23 @@ impl Rules {
         Ok((turn.map_or(!mover, |turn| [Side::First, Side::Second][usize::from(turn)]), outcome))
     }
 
-    pub fn feature_bits(&self, state: &Bound<PyAny>, turn: Side) -> PyResult<Box<[u64]>> {
-        let (features, count) = (self.features.bind(state.py()), self.feature_count);
-        let mut words = vec![0; count.div_ceil(64)].into_boxed_slice();
-        let mut set =
-            |input: usize, is_on: bool| words[input / 64] |= u64::from(is_on) << (input % 64);
-        if let Some(Thermometer { thresholds, second_offset }) = &self.thermometer {
-            let observation = features.call1((state, turn as u8))?.cast_into::<PyBytes>()?;
-            let (floats, first) =
-                (observation.as_bytes().as_chunks().0, turn as usize * second_offset);
-            for (input, &(element, threshold)) in (first..).zip(thresholds) {
-                set(input, f32::from_ne_bytes(floats[element]) > threshold);
-            }
-            set(count - 1, turn == Side::Second);
-            return Ok(words);
+    /// The `words` start as zero.
+    pub fn feature_bits(
+        &self,
+        state: &Bound<PyAny>,
+        turn: Side,
+        words: &mut [u64],
+    ) -> PyResult<()> {
+        if let Some(game) = &self.openspiel {
+            return game.feature_bits(state, turn, words);
         }
-        for input in features.call1((state,))?.try_iter()? {
+        let count = self.feature_count;
+        let features = self.features.as_ref().expect("any other game has them");
+        for input in features.bind(state.py()).call1((state,))?.try_iter()? {
             match input?.extract::<i64>()? {
-                input if (0..count as i64).contains(&input) => set(input as usize, true),
+                input if (0..count as i64).contains(&input) => {
+                    words[input as usize / 64] |= 1 << (input % 64);
+                }
                 input => Err(PyValueError::new_err(format!(
                     "`features` turns on input {input}, but `feature_count` is {count}, \
                      so they are 0 to {}",
@@ -111,7 +107,7 @@ impl Rules {
                 )))?,
             }
         }
-        Ok(words)
+        Ok(())
     }
 }
 
