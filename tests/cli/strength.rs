@@ -3,7 +3,7 @@
 use crate::sandbox::{Sandbox, number};
 
 #[test]
-#[ignore = "trains for seconds; .ci/run runs it"]
+#[ignore = "takes seconds; .ci/run runs it"]
 fn long_run_of_connect_four_learns_to_beat_hard_and_to_avoid_most_mistakes() {
     let sandbox = Sandbox::new();
     let run = sandbox.object("train --game connect4 --games 15000 --set interval=15000 --out run");
@@ -12,7 +12,7 @@ fn long_run_of_connect_four_learns_to_beat_hard_and_to_avoid_most_mistakes() {
 }
 
 #[test]
-#[ignore = "trains for seconds; .ci/run runs it"]
+#[ignore = "takes seconds; .ci/run runs it"]
 fn long_run_of_checkers_learns_to_beat_hard() {
     let run = Sandbox::new().object("train --game checkers --games 15000 --set interval=15000");
     let against_hard = &run["grade"]["matches"][3];
@@ -20,7 +20,7 @@ fn long_run_of_checkers_learns_to_beat_hard() {
 }
 
 #[test]
-#[ignore = "trains for seconds; .ci/run runs it"]
+#[ignore = "takes seconds; .ci/run runs it"]
 fn long_run_on_a_large_mnk_board_learns_to_beat_mcts() {
     let run = Sandbox::new().object("train --game mnk:6,6,4 --games 4000 --set interval=4000");
     let against_mcts = &run["grade"]["matches"][0];
@@ -37,7 +37,7 @@ fn a_small_mnk_board_becomes_unbeatable() {
 }
 
 #[test]
-#[ignore = "trains for seconds; .ci/run runs it"]
+#[ignore = "takes seconds; .ci/run runs it"]
 fn long_run_of_classic_stays_as_weak_as_the_system_that_it_copies() {
     // An independent implementation ends with 1,567 ± 104 mistakes, and can always be beaten.
     let row = Sandbox::new().object("compare classic --seeds 6");

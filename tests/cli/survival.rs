@@ -50,13 +50,13 @@ fn survives_twenty_kills(recipe: &str) {
 }
 
 #[test]
-#[ignore = "trains for seconds; .ci/run runs it"]
+#[ignore = "takes seconds; .ci/run runs it"]
 fn long_run_of_the_online_learner_survives_twenty_kills() {
     survives_twenty_kills("--recipe online.toml --games 50000");
 }
 
 #[test]
-#[ignore = "trains for seconds; .ci/run runs it"]
+#[ignore = "takes seconds; .ci/run runs it"]
 fn long_run_of_the_batched_learner_survives_twenty_kills() {
     survives_twenty_kills(
         "--recipe batched.toml --games 25000 --set interval=0 --set record_every=3",

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-const GENERATION: usize = 1024;
+const GENERATION: usize = 4096;
 pub const SLOTS: usize = 512;
 
 /// Keeps at least the last [`GENERATION`] values that were used.
