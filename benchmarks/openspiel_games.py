@@ -11,12 +11,12 @@ Name games, such as `othello`, to run only those.
 import csv
 import itertools
 import multiprocessing
+import re
 import resource
 import sys
 import tempfile
 import threading
 import time
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -79,7 +79,8 @@ def rates(name: str) -> tuple[float, float]:
         run = afterstate.train(game, time=length, interval=10**9, out=folder, progress=False)
         with Path(folder, "games.csv").open() as log:
             plies = sum(int(played["plies"]) for played in csv.DictReader(log))
-        longest_opening = tomllib.loads(Path(folder, "recipe.toml").read_text())["random_opening"]
+        recipe = Path(folder, "recipe.toml").read_text()
+    longest_opening = int(re.findall(r"random_opening = (\d+)", recipe)[0])
     # A random opening scores no afterstates.
     scored_plies = plies - run.games * longest_opening / 2
     bare, a_ply = bare_afterstates(name, run.model)
