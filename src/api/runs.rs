@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::limits;
 use super::reply::{Answer, Refusal, Reply, json};
 use super::task::Task;
-use super::training_request::TrainingRequest;
+use super::training_request::{self, TrainingRequest};
 use crate::arena::{Arena, Grade, Length, MODEL, Milestone, Model, Moments, Recipe, Run, Status};
 use crate::error::quote;
 use crate::job::lock;
@@ -117,7 +117,7 @@ fn describe(task: &Task, name: &str) -> Reply<RunView> {
         diverged: has_diverged && error.is_some(),
         error,
         by_seat,
-        settings: settings.map(|(key, value)| (key.into(), value.into())).collect(),
+        settings: training_request::object(settings),
         files: files_in(&folder),
         moments,
         curve: Some(curve),

@@ -20,7 +20,13 @@ const SETTINGS: [&str; 8] =
 pub(super) fn settings(recipe: &Recipe) -> Map<String, Value> {
     let all = recipe.settings().into_iter();
     let applies = |key| SETTINGS.contains(&key) && (key != "games" || recipe.time.is_none());
-    all.filter(|it| applies(it.0)).map(|(key, value, _)| (key.into(), value.into())).collect()
+    object(all.filter(|it| applies(it.0)).map(|(key, value, _)| (key, value)))
+}
+
+pub(super) fn object(texts: impl Iterator<Item = (&'static str, String)>) -> Map<String, Value> {
+    let mut object = Map::new();
+    object.extend(texts.map(|(key, text)| (key.into(), text.into())));
+    object
 }
 
 #[derive(Deserialize)]

@@ -138,12 +138,10 @@ fn fitted_recipe(survey: &Survey, is_interpreted: bool) -> String {
     // The second core learns for about as long as the first waits for the rules.
     let moves = survey.afterstates / survey.plies;
     let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(4.0, 16.0) } else { 4.0 };
-    let parse = |text: &str| text.parse::<toml::Table>().expect("our recipes are TOML");
-    let mut fixed = parse(include_str!("../../recipes/large.toml"));
-    if is_interpreted && moves > MANY_MOVES {
-        let wide = parse(include_str!("../../recipes/wide.toml"));
-        fixed.extend(wide.into_iter().filter(|(key, _)| key != "base"));
-    }
+    let fixed = match is_interpreted && moves > MANY_MOVES {
+        true => include_str!("../../recipes/wide.toml"),
+        false => include_str!("../../recipes/large.toml"),
+    };
     format!("{fixed}games = {games}\ntime = \"{time}\"\nround = {round}\nreuse = {reuse}\n")
 }
 

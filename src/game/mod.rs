@@ -21,5 +21,7 @@ pub(crate) use perft::parallel_perft;
 #[cfg(test)]
 pub(crate) use perft::perft;
 pub use rules::Game;
-pub(crate) use rules::{LONGEST_GAME, allows_win, legal_moves, score_for, sees_win, wins};
+pub(crate) use rules::{
+    LONGEST_GAME, allows_win, legal_moves, score_for, sees_win, sort_moves, wins,
+};
 pub use survey::Survey;

@@ -226,6 +226,18 @@ pub(crate) fn legal_moves<G: Game + ?Sized>(game: &G, position: G::Position) -> 
     legal
 }
 
+/// A stable insertion sort. A position has few moves, and the library's sort is large to compile.
+#[inline]
+pub(crate) fn sort_moves<T>(moves: &mut [T], precedes: impl Fn(&T, &T) -> bool) {
+    for index in 1..moves.len() {
+        let mut place = index;
+        while place > 0 && precedes(&moves[place], &moves[place - 1]) {
+            moves.swap(place - 1, place);
+            place -= 1;
+        }
+    }
+}
+
 /// Whether a move wins at once.
 pub(crate) fn wins<G: Game + ?Sized>(game: &G, position: G::Position, played: G::Move) -> bool {
     game.outcome(game.after(position, played)) == Some(Outcome::Won(game.turn(position)))

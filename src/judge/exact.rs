@@ -242,7 +242,8 @@ impl<G: Game> Examiner<G> {
         let (tree, mut odds) = (&self.tree, Odds::default());
         let (mut offered, mut picks) = (Vec::new(), Vec::new());
         // A player that has one move in each position reaches few of them.
-        let mut reach = BTreeMap::from([(tree.start(), 1.0)]);
+        let mut reach = BTreeMap::new();
+        reach.insert(tree.start(), 1.0);
         while let Some((number, chance)) = reach.pop_last() {
             let position = tree.positions.get(game, number);
             match game.outcome(position).map(|outcome| outcome.verdict(seat)) {

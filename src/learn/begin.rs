@@ -29,15 +29,16 @@ pub(crate) fn begin<G: Game>(
     let Roster { hard, blind_selector, .. } = *roster;
     let rivals = move |recipe: &Recipe| Rivals::new(hard, opponent.as_ref(), recipe);
     Ok(match (guest, recipe.learner) {
-        (Some(guest), _) => {
+        // Only Python brings a guest, so no other build need compile its learner.
+        (Some(guest), _) if cfg!(feature = "python") => {
             let evaluator = GuestApproximator::new(guest, recipe.symmetry);
             Box::new(Classic::new(game, rivals(&recipe), recipe, evaluator))
         }
-        (None, Method::Online) => {
+        (_, Method::Online) => {
             let evaluator = NetworkApproximator::new(&recipe, trainer(&recipe, shape));
             Box::new(Classic::new(game, rivals(&recipe), recipe, evaluator))
         }
-        (None, Method::Batched) => {
+        (_, Method::Batched) => {
             Box::new(Batched::new(game, rivals, trainer(&recipe, shape), recipe, blind_selector)?)
         }
     })

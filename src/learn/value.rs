@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use toml_writer::ToTomlValue;
+
 use crate::error::{Result, quote, refuse};
 use crate::notation::{read_count, read_duration};
 
@@ -18,7 +20,7 @@ impl Value for String {
     }
 
     fn write(&self) -> String {
-        toml::Value::from(self.as_str()).to_string()
+        self.to_toml_value()
     }
 }
 

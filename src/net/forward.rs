@@ -100,8 +100,11 @@ pub(super) fn add_rows<L: Lanes, T: Copy>(
     }
     // A column has the same strands on every path, and so the same bits.
     let (fours, twos) = (width / 4 * 4, width / 2 * 2);
-    if L::TILE >= 4 {
-        tiles_of!(8 in 1 to fours, 4 in 1 to fours, 2 in 2 to twos, 1 in 3 to width);
+    if const { L::TILE >= 8 } {
+        tiles_of!(8 in 1 to fours);
+    }
+    if const { L::TILE >= 4 } {
+        tiles_of!(4 in 1 to fours, 2 in 2 to twos, 1 in 3 to width);
     } else {
         tiles_of!(2 in 1 to fours, 1 in 2 to twos, 1 in 3 to width);
     }

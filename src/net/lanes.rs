@@ -63,6 +63,12 @@ pub(super) trait Lanes: Copy {
         }
     }
 
+    /// Whether tic-tac-toe's shapes get kernels of their own.
+    #[inline(always)]
+    fn unrolls(self) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn load(self, block: &Block) -> Self::Vector {
         cast(*block)
@@ -117,6 +123,12 @@ impl Lanes for Plain {
     const TILE: usize = 2;
 
     lanewise!(add +, sub -, mul *);
+
+    /// Few CPUs take this path, and every build would pay for them.
+    #[inline(always)]
+    fn unrolls(self) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn relu(self, a: Self::Vector) -> Self::Vector {

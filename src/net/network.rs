@@ -3,7 +3,7 @@
 use super::classic;
 use super::forward::{Dropout, Scratch, forward};
 use super::instructions::{Instructions, with_lanes};
-use super::lanes::Block;
+use super::lanes::{Block, Lanes};
 use super::shape::{CLASSIC, DEFAULT, Shape};
 use super::tensor::Tensor;
 use crate::random::Random;
@@ -95,8 +95,10 @@ impl Network {
         // Constant sizes let the compiler unroll every loop. The code is the same, so the bits are
         // too. Without them, either of tic-tac-toe's recipes takes about 30% longer.
         with_lanes!(self.instructions, |lanes| match &self.shape {
-            &CLASSIC => forward(lanes, &CLASSIC, &self.weights, inputs, scratch, dropout),
-            &DEFAULT => forward(lanes, &DEFAULT, &self.weights, inputs, scratch, dropout),
+            &CLASSIC if lanes.unrolls() =>
+                forward(lanes, &CLASSIC, &self.weights, inputs, scratch, dropout),
+            &DEFAULT if lanes.unrolls() =>
+                forward(lanes, &DEFAULT, &self.weights, inputs, scratch, dropout),
             shape => forward(lanes, shape, &self.weights, inputs, scratch, dropout),
         });
         &mut scratch.scores

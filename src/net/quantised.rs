@@ -205,7 +205,7 @@ fn add_rows<L: Lanes, const DOTS: bool>(
     let (width, mut done) = (sums.len(), 0);
     macro_rules! tiles_of {
         ($($blocks:literal),*) => {$(
-            while $blocks <= L::TILE && width - done >= $blocks {
+            while const { $blocks <= L::TILE } && width - done >= $blocks {
                 let (sums, mut tile) = (&mut sums[done..][..$blocks], [L::Integers::zeroed(); $blocks]);
                 for block in 0..if DOTS { 0 } else { $blocks } {
                     tile[block] = cast(sums[block]);

@@ -4,7 +4,7 @@ use super::backward::Pass;
 use super::batch::{Batch, Examples, Part};
 use super::forward::{Dropout, Scratch};
 use super::instructions::{Instructions, with_lanes};
-use super::lanes::Block;
+use super::lanes::{Block, Lanes};
 use super::network::Network;
 use super::optimiser::{Optimiser, Update, adam, flush_tiny};
 use super::shape::{CLASSIC, DEFAULT};
@@ -93,8 +93,8 @@ impl Trainer {
             let pass = Pass { shape, words, scratch, update, scale };
             // Constant sizes, as in the forward pass.
             match *pass.shape {
-                CLASSIC => Pass { shape: &CLASSIC, ..pass }.run(lanes, delta),
-                DEFAULT => Pass { shape: &DEFAULT, ..pass }.run(lanes, delta),
+                CLASSIC if lanes.unrolls() => Pass { shape: &CLASSIC, ..pass }.run(lanes, delta),
+                DEFAULT if lanes.unrolls() => Pass { shape: &DEFAULT, ..pass }.run(lanes, delta),
                 _ => pass.run(lanes, delta),
             }
         });

@@ -53,18 +53,19 @@ impl Program {
         let ((mut stdin, stdout), stderr) = pipes.expect("all three are piped");
         let ((input, questions), (answers, output)) =
             (mpsc::channel::<String>(), mpsc::sync_channel(WAITING_LINES));
-        thread::Builder::new().spawn(move || {
-            questions.iter().try_for_each(|text| stdin.write_all(text.as_bytes()))
-        })?;
-        thread::Builder::new().spawn(move || {
-            lines(BufReader::new(stdout)).try_for_each(|(_, line)| answers.send(line).ok())
-        })?;
+        let spawn = |work: Box<dyn FnOnce() + Send>| thread::Builder::new().spawn(work);
+        spawn(Box::new(move || {
+            let _ = questions.iter().try_for_each(|text| stdin.write_all(text.as_bytes()));
+        }))?;
+        spawn(Box::new(move || {
+            lines(BufReader::new(stdout)).try_for_each(|(_, line)| answers.send(line).ok());
+        }))?;
         let last = Arc::<Mutex<String>>::default();
         let complaints = lines(BufReader::new(stderr)).filter_map(|(_, line)| line.ok());
         let kept = last.clone();
-        let listener = thread::Builder::new().spawn(move || {
+        let listener = spawn(Box::new(move || {
             complaints.filter(|line| !line.trim().is_empty()).for_each(|line| *lock(&kept) = line)
-        })?;
+        }))?;
         Ok(Self { child, input: Some(input), output, complaint: (last, listener), _keeper: keeper })
     }
 

@@ -1,8 +1,10 @@
 //! Takes connections, and keeps idle ones from using up the files that the process may open.
 
 use std::convert::Infallible;
+use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use hyper::server::conn::http1;
@@ -62,14 +64,22 @@ pub(super) async fn serve(
                 sleep(GRACE).await;
                 crowded.notified().await;
             };
-            tokio::select! {
-                biased;
-                _ = &mut connection => return,
-                () = asked_to_leave => connection.as_mut().graceful_shutdown(),
+            if until(asked_to_leave, &mut connection).await.is_none() {
+                connection.as_mut().graceful_shutdown();
+                let _ = connection.await;
             }
-            let _ = connection.await;
         });
     }
+}
+
+/// What `work` gives, unless `limit` ends first.
+pub(super) async fn until<T>(limit: impl Future, work: impl Future<Output = T>) -> Option<T> {
+    let (mut limit, mut work) = (pin!(limit), pin!(work));
+    poll_fn(|context| match work.as_mut().poll(context) {
+        Poll::Pending => limit.as_mut().poll(context).map(|_| None),
+        done => done.map(Some),
+    })
+    .await
 }
 
 #[cfg(test)]

@@ -93,10 +93,8 @@ impl Server {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             let serving =
                 connections::serve(listener, handler, limits::CONNECTIONS, limits::HEADER_TIME);
-            tokio::select! {
-                never = serving => match never {},
-                () = raised(stop) => io::Result::Ok(()),
-            }
+            connections::until(raised(stop), serving).await;
+            io::Result::Ok(())
         };
         // Dropping the runtime ends every request, so none can begin a training after it.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();

@@ -56,8 +56,8 @@ fn damaged() -> Error {
 impl Checkpoint {
     pub(super) fn to_bytes(standing: &Standing, state: &[Tensor]) -> Vec<u8> {
         let json = serde_json::to_vec(standing).expect("a standing is plain data");
-        let mut all =
-            BTreeMap::from([("standing", (Dtype::U8, vec![json.len()], Cow::from(json)))]);
+        let mut all = BTreeMap::new();
+        all.insert("standing", (Dtype::U8, vec![json.len()], Cow::from(json)));
         for Tensor { name, kind, shape, pieces } in state {
             // The replay buffer is one piece, and too large to copy for nothing.
             let bytes = match &pieces[..] {
@@ -70,14 +70,17 @@ impl Checkpoint {
         let tensors = all
             .iter()
             .map(|(&name, (kind, shape, bytes))| (name.into(), *kind, shape.clone(), &**bytes));
-        pack(&Description { format: "checkpoint".into(), version: VERSION, checksum }, tensors)
+        pack(
+            &Description { format: "checkpoint".into(), version: VERSION, checksum },
+            tensors.collect(),
+        )
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (Description { version, checksum: stated, .. }, file) =
             unpack(bytes, "checkpoint", VERSION)?;
-        let mut tensors: Saved =
-            file.iter().map(|(name, t)| (name.into(), t.data().into())).collect();
+        let mut tensors = Saved::new();
+        tensors.extend(file.iter().map(|(name, t)| (name.into(), t.data().into())));
         if checksum(tensors.values().map(Vec::as_slice)) != stated {
             return Err(damaged());
         }
@@ -112,7 +115,8 @@ fn from_version_1(mut parts: Saved, state: &[Tensor]) -> Option<Saved> {
     let weights = state.iter().filter(|t| t.name.starts_with("network.") && t.shape.len() == 2);
     let layers = Vec::from_iter(weights.map(|tensor| (tensor.shape[0], tensor.shape[1])));
     let mut part = |number: u8| parts.remove(&format!("part.{number}"));
-    let mut named = Saved::from([("steps".into(), part(3)?)]);
+    let mut named = Saved::new();
+    named.insert("steps".into(), part(3)?);
     for (number, name) in (5..).zip(["replay.inputs", "replay.targets", "replay.added", "batches"])
     {
         named.extend(part(number).map(|bytes| (name.into(), bytes)));

@@ -59,7 +59,8 @@ impl Model {
             &description,
             tensor_shapes(&sizes)
                 .zip(&data)
-                .map(|((name, shape), data)| (name, Dtype::F32, shape, &data[..])),
+                .map(|((name, shape), data)| (name, Dtype::F32, shape, &data[..]))
+                .collect(),
         )
     }
 
@@ -116,14 +117,15 @@ pub(super) fn checksum<'a>(parts: impl Iterator<Item = &'a [u8]>) -> u32 {
 }
 
 /// A safetensors file of named tensors, each with its type, shape and bytes.
-pub(super) fn pack<'a>(
+pub(super) fn pack(
     description: &impl Serialize,
-    tensors: impl Iterator<Item = (String, Dtype, Vec<usize>, &'a [u8])>,
+    tensors: Vec<(String, Dtype, Vec<usize>, &[u8])>,
 ) -> Vec<u8> {
     let json = serde_json::to_string(description).expect("a description is plain data");
-    let views = tensors.map(|(name, kind, shape, data)| {
-        (name, TensorView::new(kind, shape, data).expect("sizes fit"))
-    });
+    let mut views = Vec::new();
+    for (name, kind, shape, data) in tensors {
+        views.push((name, TensorView::new(kind, shape, data).expect("sizes fit")));
+    }
     safetensors::serialize(views, Some(HashMap::from([(KEY.into(), json)])))
         .expect("the header is small")
 }

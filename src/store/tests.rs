@@ -31,7 +31,9 @@ fn described_with(key: &str, value: Value) -> Vec<u8> {
     let tensors = tensors.tensors().into_iter();
     pack(
         &description,
-        tensors.map(|(name, view)| (name, view.dtype(), view.shape().into(), view.data())),
+        tensors
+            .map(|(name, view)| (name, view.dtype(), view.shape().into(), view.data()))
+            .collect(),
     )
 }
 

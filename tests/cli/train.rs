@@ -313,9 +313,12 @@ fn weights_that_stop_being_finite_stop_the_run() {
 fn the_manual_names_every_setting() {
     let sandbox = Sandbox::new();
     sandbox.object("train --games 1 --out run");
-    let recipe: toml::Table = sandbox.text("run/recipe.toml").parse().unwrap();
+    let text = sandbox.text("run/recipe.toml");
+    let recipe = toml::de::DeTable::parse(&text).unwrap().into_inner();
     let manual = include_str!("../../docs/training.md");
-    for key in recipe.keys().filter(|key| !["version", "base"].contains(&key.as_str())) {
+    for key in
+        recipe.keys().map(|key| &**key.get_ref()).filter(|key| !["version", "base"].contains(key))
+    {
         assert!(manual.contains(&format!("`{key}`")), "{key}");
     }
 }

@@ -5,7 +5,7 @@ use super::moves::Move;
 use super::position::{Checkers, Position};
 use super::typing::plain_text;
 use crate::error::{Error, Result, quote, refuse};
-use crate::game::legal_moves;
+use crate::game::{legal_moves, sort_moves};
 use crate::games::presentation::Presentation;
 
 pub(super) fn write_move(played: Move) -> String {
@@ -106,7 +106,7 @@ fn why_illegal(position: Position, legal: Vec<Move>, typed: &[usize], text: &str
 /// `9-13, 9-14 or 10-14`.
 fn choice(moves: &[Move]) -> String {
     let mut moves = moves.to_vec();
-    moves.sort_by_key(|m| m.squares());
+    sort_moves(&mut moves, |a, b| a.squares() < b.squares());
     let written: Vec<_> = moves.into_iter().map(write_move).collect();
     match written.split_last() {
         Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),

@@ -1,13 +1,11 @@
 //! Positions as the moves so far, and moves as columns counted from one.
 
-use std::cmp::Reverse;
-
 use rustc_hash::FxHashSet;
 
 use super::position::{Connect4, Position};
 use super::shape::{MAX_WIDTH, Shape};
 use crate::error::{Result, quote, refuse};
-use crate::game::{Game, Outcome};
+use crate::game::{Game, Outcome, sort_moves};
 use crate::games::presentation::Presentation;
 use crate::games::reading::{Reading, UNEVEN, is_evenly_spaced};
 
@@ -55,7 +53,7 @@ fn retrace(
     // The tallest column goes first, which keeps the most columns to choose from.
     let mut columns: [usize; MAX_WIDTH] = std::array::from_fn(|column| column);
     let columns = &mut columns[..shape.width];
-    columns.sort_unstable_by_key(|&column| Reverse((shape.stack(taken, column), column)));
+    sort_moves(columns, |&a, &b| (shape.stack(taken, a), a) > (shape.stack(taken, b), b));
     for &mut column in columns {
         let stack = taken & shape.column(column);
         let last = stack & !(stack >> 1) & position.moved;

@@ -1,10 +1,9 @@
 //! Recipes as TOML: the built-in ones, and files that change a few keys of a base.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::keys::Recipe;
 use super::yours::Yours;
@@ -40,7 +39,7 @@ impl Layer {
     fn parse(text: &str, source: &str) -> Result<Self> {
         // Valid TOML is taken as it is, since the name of a base may hold any sign.
         let mend = |line| if is_fence(line) { "\n".into() } else { plain_signs(line) + "\n" };
-        let text: String = if toml::de::DeTable::parse(text).is_ok() {
+        let text: String = if DeTable::parse(text).is_ok() {
             text.into()
         } else {
             text.lines().map(mend).collect()
@@ -49,13 +48,12 @@ impl Layer {
         let place = |at: usize| {
             format!("{source}, line {}", line_ends.partition_point(|&end| end < at) + 1)
         };
-        let table: BTreeMap<Spanned<String>, toml::Value> =
-            toml::from_str(&text).map_err(|error| {
-                let cause = error.message().trim();
-                let message = format!("{cause}; write TOML, such as `encoding = \"planes\"`");
-                Error::new(message).at(place(error.span().map_or(0, |span| span.start)))
-            })?;
-        let mut entries: Vec<_> = table.into_iter().collect();
+        let table = DeTable::parse(&text).map_err(|error| {
+            let cause = error.message().trim();
+            let message = format!("{cause}; write TOML, such as `encoding = \"planes\"`");
+            Error::new(message).at(place(error.span().map_or(0, |span| span.start)))
+        })?;
+        let mut entries = Vec::from_iter(table.get_ref());
         entries.sort_by_key(|(key, _)| key.span().start);
         let mut layer = Self(Vec::new());
         for (key, value) in entries {
@@ -64,13 +62,8 @@ impl Layer {
             if layer.get(&key).is_some() {
                 refuse!("{place}: {} is set twice; keep one", quote(&key));
             }
-            let value = match value {
-                toml::Value::String(text) => text,
-                toml::Value::Float(number) => number.to_string(),
-                toml::Value::Table(_) => {
-                    refuse!("{place}: a recipe has no sections; remove {}", quote(&key))
-                }
-                other => other.to_string(),
+            let Some(value) = as_typed(value.get_ref()) else {
+                refuse!("{place}: a recipe has no sections; remove {}", quote(&key))
             };
             if key == "version" && value != FORMAT_VERSION.to_string() {
                 refuse!(
@@ -103,6 +96,25 @@ impl Layer {
         }
         Ok(())
     }
+}
+
+/// A value as `--set` takes it; `None` if it holds a table.
+fn as_typed(value: &DeValue) -> Option<String> {
+    Some(match value {
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(digits) => i128::from_str_radix(digits.as_str(), digits.radix())
+            .map_or_else(|_| digits.to_string(), |number| number.to_string()),
+        DeValue::Float(digits) => {
+            digits.as_str().parse().map_or_else(|_| digits.to_string(), |x: f64| x.to_string())
+        }
+        DeValue::Boolean(truth) => truth.to_string(),
+        DeValue::Datetime(moment) => moment.to_string(),
+        DeValue::Array(items) => {
+            let items: Option<Vec<_>> = items.iter().map(|it| as_typed(it.get_ref())).collect();
+            format!("[{}]", items?.join(", "))
+        }
+        DeValue::Table(_) => return None,
+    })
 }
 
 /// A chain of files, the one that was named first, and the built-in recipe under them.

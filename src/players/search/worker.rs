@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::table::TranspositionTable;
-use crate::game::{Game, History};
+use crate::game::{Game, History, sort_moves};
 use crate::job::Job;
 use crate::model::Evaluator;
 use crate::platform::Instant;
@@ -25,7 +25,7 @@ pub(super) struct Candidate<M> {
 }
 
 pub(super) fn best_first<M>(candidates: &mut [Candidate<M>]) {
-    candidates.sort_by(|a, b| b.guess.total_cmp(&a.guess));
+    sort_moves(candidates, |a, b| a.guess > b.guess);
 }
 
 pub(super) struct Worker<G: Game> {

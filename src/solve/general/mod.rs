@@ -4,12 +4,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::solver::{Solution, Solver, Watch};
 use crate::error::{Error, Result, refuse};
-use crate::game::{Game, Side, Verdict, legal_moves, wins};
+use crate::game::{Game, Side, Verdict, legal_moves, sort_moves, wins};
 use table::Table;
 
 const NODES_BETWEEN_WATCHES: u64 = 1 << 11;
@@ -123,7 +122,7 @@ impl<G: Game> GeneralSolver<G> {
                 let record = records.iter().find(|(played, _)| *played == candidate.played);
                 candidate.promise = record.map_or(0, |&(_, merit)| merit);
             }
-            candidates.sort_by_key(|candidate| Reverse(candidate.promise));
+            sort_moves(candidates, |a, b| a.promise > b.promise);
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ impl Model {
     /// The graph is the network alone. The file's description says how to choose a move with it.
     pub fn save_onnx(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let manual = serde_json::to_string(&self.manual()).expect("a manual is plain data");
-        let file = messages::model(VERSION, &self.selector_text(), Graph::of(self), &manual);
+        let file = messages::model(VERSION, &self.selector_text(), Graph::encode(self), &manual);
         write_atomically(path.as_ref(), &file.0)
     }
 
@@ -49,7 +49,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn of(model: &Model) -> Message {
+    fn encode(model: &Model) -> Message {
         let (input, width) = model.onnx_input();
         let mut graph = Self::default();
         let mut flow = input.to_owned();
