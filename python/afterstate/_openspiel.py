@@ -38,8 +38,8 @@ class Shortcuts:
     players: tuple[int, int]
     current_player: Callable[[Position], int]
     new_observer: Callable[[], Observer]
-    # An input for each element of an observation and each threshold that it may be above.
-    thresholds: list[tuple[int, float]]
+    # For each element of an observation, in rising order. Each has an input, for being above it.
+    thresholds: list[list[float]]
     # Where the inputs begin when the second side is to move.
     second_offset: int
 
@@ -75,11 +75,11 @@ class OpenSpielRules(Rules):
 
         one, other = (np.array([seen(it, player) for it in states]) for player in players)
         is_relative = (one != other).any(axis=1).mean() > 0.5
-        columns = enumerate(np.concatenate([one, other]).T)
-        thresholds = [(at, level) for at, values in columns for level in thresholds_of(values)]
-        offset, turn = 0 if is_relative else len(thresholds), type(self.start).current_player
+        thresholds = [thresholds_of(values) for values in np.concatenate([one, other]).T]
+        inputs = sum(map(len, thresholds))
+        offset, turn = 0 if is_relative else inputs, type(self.start).current_player
         self.openspiel = Shortcuts(players, turn, new_observer, thresholds, offset)
-        self.feature_count = len(thresholds) + offset + 1
+        self.feature_count = inputs + offset + 1
 
     def _has_no_memory(self, states: list[Position]) -> bool:
         """Whether positions that look alike play alike, as they do not under a rule of repetition."""

@@ -137,7 +137,7 @@ fn fitted_recipe(survey: &Survey, is_interpreted: bool) -> String {
     let round = (ROUND / survey.afterstates).clamp(1.0, 128.0).round();
     // The second core learns for about as long as the first waits for the rules.
     let moves = survey.afterstates / survey.plies;
-    let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(4.0, 16.0) } else { 4.0 };
+    let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(3.0, 16.0) } else { 4.0 };
     let fixed = match is_interpreted && moves > MANY_MOVES {
         true => include_str!("../../recipes/wide.toml"),
         false => include_str!("../../recipes/large.toml"),

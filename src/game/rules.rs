@@ -203,14 +203,27 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
-    /// All afterstates of this position will be scored next, so an interpreter may make them in one call.
+    /// The first move whose afterstate has the highest `worth`, by its turn, outcome and feature bits.
+    /// An interpreter finds it in one visit, and keeps no other afterstate. `None` leaves it to a search.
     #[doc(hidden)]
-    fn prepare_afterstates(&self, _position: Self::Position) {}
+    fn greedy_move(
+        &self,
+        _position: Self::Position,
+        _worth: impl FnMut(Side, Option<Outcome>, &[u64]) -> f32,
+    ) -> Option<(Self::Move, f32)> {
+        None
+    }
 
     /// Does long work on a thread that such an interpreter may not know yet.
     #[doc(hidden)]
     fn hosting(&self, work: &mut (dyn FnMut() + Send)) {
         work();
+    }
+
+    /// Does brief work that waits for no other thread, so the interpreter may keep its lock throughout.
+    #[doc(hidden)]
+    fn uninterrupted<T>(&self, work: impl FnOnce() -> T) -> T {
+        work()
     }
 }
 

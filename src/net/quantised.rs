@@ -139,7 +139,9 @@ impl Quantised {
     ) {
         let mut changes = 0;
         for (index, (last, &word)) in accumulator.words.iter_mut().zip(words).enumerate() {
-            changes = list_word(lanes, *last ^ word, index * 64, list, changes);
+            if *last != word {
+                changes = list_word(lanes, *last ^ word, index * 64, list, changes);
+            }
             *last = word;
         }
         // A pair of 1s for an input that came on, and of −1s for one that went off.

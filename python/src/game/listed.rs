@@ -7,7 +7,8 @@ use afterstate::{Error, Game, Outcome, Side};
 use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::live::{Live, MIRROR, Position};
+use super::live::Live;
+use super::position::{MIRROR, Position};
 
 const MOST_POSITIONS: usize = 250_000;
 /// Of moves, mirror images and words of inputs together.

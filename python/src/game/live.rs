@@ -1,70 +1,17 @@
-//! A game that asks Python as it goes. Only the latest positions' objects are kept, so memory stays
-//! flat. A position carries the steps that led to it, from which its object can be made again.
+//! A game that asks Python as it goes.
 
-use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use afterstate::internal::{self, LONGEST_GAME};
 use afterstate::{Error, Game, Outcome, Side};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rustc_hash::FxHashMap;
+use pyo3::types::PyList;
 
 use super::digest::{chained, digest};
-use super::recent::{Fleeting, Recent, SLOTS};
-use super::rules::Rules;
-
-/// A longer line leaves an anchor behind.
-const STEPS: usize = 120;
-/// A step is a move's place in move order, or this plus the number of a symmetry.
-pub const MIRROR: u16 = 1 << 15;
-
-#[derive(Clone, Copy)]
-struct Label {
-    key: u128,
-    turn: Side,
-    outcome: Option<Outcome>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Position {
-    label: Label,
-    /// The key of the position before its last step.
-    parent: u128,
-    plies: usize,
-    /// Where its steps begin.
-    anchor: usize,
-    length: usize,
-    steps: [u16; STEPS],
-}
-
-enum Anchor {
-    /// The start, or a position that a user gave.
-    State(Arc<Node>),
-    Line(Box<Position>),
-}
-
-/// A move, and what is known of the position after it.
-type Edge = (Py<PyAny>, OnceLock<Label>);
-
-/// All that Python has said of one position.
-struct Node {
-    state: Py<PyAny>,
-    moves: OnceLock<Vec<Edge>>,
-    names: OnceLock<Vec<String>>,
-    feature_bits: OnceLock<Box<[u64]>>,
-}
-
-/// No Python runs while this is locked: its thread might wait for one that waits for the lock.
-struct Memory {
-    /// The positions that were played on from.
-    branches: Recent<Arc<Node>>,
-    /// Most others are scored once, and never seen again.
-    leaves: Fleeting<Arc<Node>>,
-    anchors: Vec<Anchor>,
-    anchor_of: FxHashMap<u128, usize>,
-}
+use super::memory::{Anchor, Edge, Memory, Node};
+use super::position::{Label, MIRROR, Position};
+use super::rules::{Rules, Status};
 
 #[derive(Clone)]
 pub struct Live {
@@ -91,14 +38,9 @@ impl Live {
     }
 
     fn begin(has_identity: bool, rules: Arc<Rules>, is_cyclic: bool) -> Self {
-        let (branches, leaves) = (Recent::new(), Fleeting::new());
-        let memory =
-            Memory { branches, leaves, anchors: Vec::new(), anchor_of: Default::default() };
-        let label = Label { key: 0, turn: Side::First, outcome: None };
-        let start =
-            Position { label, parent: 0, plies: 0, anchor: 0, length: 0, steps: [0; STEPS] };
+        let start = Position::at_anchor(Label { key: 0, turn: Side::First, outcome: None }, 0);
         let (memory, no_features) =
-            (Arc::new(memory.into()), vec![0; rules.feature_count.div_ceil(64)].into());
+            (Arc::new(Memory::new().into()), vec![0; rules.feature_count.div_ceil(64)].into());
         let live = Self { rules, memory, start, no_features, has_identity, is_cyclic };
         Self { start: live.anchored(Python::attach(|py| live.rules.start.clone_ref(py))), ..live }
     }
@@ -118,49 +60,90 @@ impl Live {
 
     /// The position of an object that no steps are known to lead to.
     pub fn anchored(&self, state: Py<PyAny>) -> Position {
-        let label = self.rules.ask(&state, |state| self.label(state, &self.start, 0));
-        let (anchor, plies) = (self.anchor(label.key, Anchor::State(Node::of(state))), 0);
-        Position { label, parent: 0, plies, anchor, length: 0, steps: [0; STEPS] }
+        let label = self.rules.ask(&state, |state| {
+            self.label(state, self.status(state, &self.start, 0)?, &self.start, 0)
+        });
+        let anchor = Anchor::State(Node::of(state));
+        Position::at_anchor(label, self.memory().anchor(label.key, &anchor))
     }
 
     /// The position after a move, or its mirror image.
     pub fn step(&self, from: &Position, step: u16) -> Position {
         let node = self.branch(from);
-        let played = (step < MIRROR).then(|| &self.moves_of(&node)[usize::from(step)]);
-        let known = played.and_then(|(_, known)| known.get().copied());
+        let edge = (step < MIRROR).then(|| &self.moves_of(&node)[usize::from(step)]);
+        let known = edge.and_then(|(_, known)| known.get().copied());
         let label = known.unwrap_or_else(|| {
-            let (label, next) =
-                self.rules.ask(&node.state, |it| self.child(it, from, step, played));
-            self.keep(step, label.key, next);
-            label
+            Python::attach(|py| {
+                let (next, status) = self.child(node.state.bind(py), from, step, edge);
+                self.adopt(Node::of(next.unbind()), status, from, step, edge)
+            })
         });
-        let plies = from.plies + usize::from(step < MIRROR);
-        let mut next = Position { label, parent: from.key(), plies, ..*from };
-        if next.length == STEPS {
-            (next.anchor, next.length) = (self.anchor(from.key(), Anchor::Line((*from).into())), 0);
-        }
-        next.steps[next.length] = step;
-        next.length += 1;
-        next
+        from.then(step, label, || self.memory().anchor(from.key(), &Anchor::Line((*from).into())))
     }
 
     /// What a step leads to from `state`, which is the object of `from`.
-    fn child(
+    #[inline]
+    fn child<'py>(
         &self,
-        state: &Bound<PyAny>,
+        state: &Bound<'py, PyAny>,
         from: &Position,
         step: u16,
-        played: Option<&Edge>,
-    ) -> PyResult<(Label, Arc<Node>)> {
-        if from.plies >= LONGEST_GAME {
-            return Err(PyValueError::new_err(format!(
+        edge: Option<&Edge>,
+    ) -> (Bound<'py, PyAny>, Status) {
+        let next = match from.plies {
+            LONGEST_GAME.. => Err(PyValueError::new_err(format!(
                 "a game ran past {LONGEST_GAME} moves; if positions can come again, \
                  say by `is_reversible` which moves allow it"
-            )));
+            ))),
+            _ => self.next_state(state, step, edge.map(|(played, _)| played)),
+        };
+        let next = self.rules.answer(state, next);
+        let status = self.rules.answer(&next, self.status(&next, from, step));
+        (next, status)
+    }
+
+    /// Remembers a [`Live::child`].
+    fn adopt(
+        &self,
+        next: Arc<Node>,
+        status: Status,
+        from: &Position,
+        step: u16,
+        edge: Option<&Edge>,
+    ) -> Label {
+        let label = self.rules.ask(&next.state, |state| self.label(state, status, from, step));
+        let label = edge.map_or(label, |(_, known)| *known.get_or_init(|| label));
+        self.keep(step, label.key, next);
+        label
+    }
+
+    fn keep_best_child(
+        &self,
+        py: Python,
+        node: &Node,
+        from: &Position,
+        mut worth: impl FnMut(Side, Option<Outcome>, &[u64]) -> f32,
+    ) -> (u16, f32) {
+        let (mut bits, mut best_bits) =
+            (Box::from(&*self.no_features), Box::from(&*self.no_features));
+        let (edges, mut best) = (self.moves_of(node), None::<(f32, _, _, Status)>);
+        for (edge, step) in edges.iter().zip(0..) {
+            let (next, (turn, outcome)) = self.child(node.state.bind(py), from, step, Some(edge));
+            if outcome.is_none() {
+                <[u64]>::fill(&mut bits, 0);
+                self.rules.answer(&next, self.rules.feature_bits(&next, turn, &mut bits));
+            }
+            let value = worth(turn, outcome, &bits);
+            if best.as_ref().is_none_or(|&(highest, ..)| value > highest) {
+                best = Some((value, step, next, (turn, outcome)));
+                std::mem::swap(&mut bits, &mut best_bits);
+            }
         }
-        let next = self.next_state(state, step, played.map(|(played, _)| played))?.unbind();
-        let label = self.rules.ask(&next, |next| self.label(next, from, step));
-        Ok((played.map_or(label, |(_, known)| *known.get_or_init(|| label)), Node::of(next)))
+        let (value, step, next, status) = best.expect("an open position has a move");
+        let feature_bits = if status.1.is_none() { best_bits.into() } else { OnceLock::new() };
+        let next = Arc::new(Node { feature_bits, ..Node::new(next.unbind()) });
+        self.adopt(next, status, from, step, Some(&edges[usize::from(step)]));
+        (step, value)
     }
 
     fn bits_of<'a>(&self, node: &'a Node, turn: Side) -> &'a [u64] {
@@ -175,18 +158,17 @@ impl Live {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn anchor(&self, key: u128, anchor: Anchor) -> usize {
-        let Memory { anchors, anchor_of, .. } = &mut *self.memory();
-        let number = *anchor_of.entry(key).or_insert(anchors.len());
-        if number == anchors.len() {
-            anchors.push(anchor);
-        }
-        number
+    fn status(&self, state: &Bound<PyAny>, from: &Position, step: u16) -> PyResult<Status> {
+        self.rules.status(state, if step < MIRROR { from.label.turn } else { !from.label.turn })
     }
 
-    fn label(&self, state: &Bound<PyAny>, from: &Position, step: u16) -> PyResult<Label> {
-        let mover = if step < MIRROR { from.label.turn } else { !from.label.turn };
-        let (turn, outcome) = self.rules.status(state, mover)?;
+    fn label(
+        &self,
+        state: &Bound<PyAny>,
+        (turn, outcome): Status,
+        from: &Position,
+        step: u16,
+    ) -> PyResult<Label> {
         let key = match self.rules.identity.as_ref().filter(|_| self.has_identity) {
             Some(_) if self.rules.has_plain_states => digest(state)?,
             Some(identity) => digest(&identity.bind(state.py()).call1((state,))?)?,
@@ -208,13 +190,13 @@ impl Live {
     }
 
     fn keep(&self, step: u16, key: u128, node: Arc<Node>) {
-        let forgotten = self.memory().leaves.insert(step, key, node);
+        let forgotten = self.memory().leaves.insert(step.into(), key, node);
         drop(forgotten);
     }
 
     /// The node of a position whose moves are wanted.
     fn branch(&self, position: &Position) -> Arc<Node> {
-        let known = self.memory().branches.get(position.key());
+        let known = self.memory().branch(position.plies, position.key());
         known.unwrap_or_else(|| {
             let node = self.node(position);
             let forgotten = self.memory().branches.insert(position.key(), node.clone());
@@ -224,36 +206,27 @@ impl Live {
     }
 
     fn node(&self, position: &Position) -> Arc<Node> {
-        let (mut memory, key) = (self.memory(), position.key());
-        let last = position.steps[..position.length].last();
-        let slot = last.copied().unwrap_or(0);
-        let known = memory.leaves.get(slot, key).or_else(|| memory.branches.get(key));
-        drop(memory);
-        known.unwrap_or_else(|| {
-            let parent = last.and_then(|_| self.memory().branches.get(position.parent));
-            let (mut node, steps) = match parent {
-                Some(parent) => (parent, Vec::from_iter(last.copied())),
-                None => {
-                    let (_, anchor, steps) = self.route(position);
-                    (anchor, steps)
-                }
-            };
-            for step in steps {
-                let played = (step < MIRROR).then(|| &self.moves_of(&node)[usize::from(step)].0);
-                let next = self
-                    .rules
-                    .ask(&node.state, |it| Ok(self.next_state(it, step, played)?.unbind()));
-                node = Node::of(next);
-            }
-            self.rules.ask(&node.state, |state| self.confirm(state, position));
-            self.keep(slot, key, node.clone());
-            node
-        })
+        let known = self.memory().node(position);
+        known.unwrap_or_else(|| self.make_again(position))
+    }
+
+    fn make_again(&self, position: &Position) -> Arc<Node> {
+        let (mut node, steps) = self.memory().way_to(position);
+        for &step in &steps {
+            let played = (step < MIRROR).then(|| &self.moves_of(&node)[usize::from(step)].0);
+            let next =
+                self.rules.ask(&node.state, |it| Ok(self.next_state(it, step, played)?.unbind()));
+            node = Node::of(next);
+        }
+        self.rules.ask(&node.state, |state| self.confirm(state, position));
+        self.keep(steps.last().copied().unwrap_or(0), position.key(), node.clone());
+        node
     }
 
     /// Steps lead to the same position again only if the rules never change their mind.
     fn confirm(&self, state: &Bound<PyAny>, position: &Position) -> PyResult<()> {
-        if self.has_identity && self.label(state, position, MIRROR)?.key != position.key() {
+        let label = || self.label(state, self.status(state, position, MIRROR)?, position, MIRROR);
+        if self.has_identity && label()?.key != position.key() {
             return Err(PyValueError::new_err(
                 "the same moves led to another position before; `moves` must give equal positions \
                  the same order, so sort any set, and `after` must leave its position unchanged",
@@ -262,25 +235,20 @@ impl Live {
         Ok(())
     }
 
-    /// The anchor that a position comes from, that anchor's node, and every step since.
-    fn route(&self, position: &Position) -> (usize, Arc<Node>, Vec<u16>) {
-        let (memory, mut steps) = (self.memory(), Vec::new());
-        let mut part = position;
-        loop {
-            steps.splice(..0, part.steps[..part.length].iter().copied());
-            match &memory.anchors[part.anchor] {
-                Anchor::State(node) => return (part.anchor, node.clone(), steps),
-                Anchor::Line(earlier) => part = earlier,
-            }
-        }
-    }
-
     fn moves_of<'a>(&self, node: &'a Node) -> &'a Vec<Edge> {
         let ask = |state: &Bound<PyAny>| {
-            let given = self.rules.moves.bind(state.py()).call1((state,))?.try_iter()?;
-            let moves =
-                given.take(MIRROR.into()).map(|played| Ok((played?.unbind(), OnceLock::new())));
-            match moves.collect::<PyResult<Vec<_>>>()? {
+            let given = self.rules.moves.bind(state.py()).call1((state,))?;
+            let edge = |played: Bound<PyAny>| (played.unbind(), OnceLock::new());
+            // Collecting from any other iterable asks Python for its length, which is slow.
+            let moves = match given.cast::<PyList>() {
+                Ok(list) => list.iter().map(edge).collect(),
+                Err(_) => given
+                    .try_iter()?
+                    .take(MIRROR.into())
+                    .map(|it| it.map(edge))
+                    .collect::<PyResult<Vec<_>>>()?,
+            };
+            match moves {
                 moves if (1..MIRROR.into()).contains(&moves.len()) => Ok(moves),
                 moves if moves.is_empty() => Err(PyValueError::new_err(
                     "`moves` gives none, but `outcome` says that the game is open; a pass is a move",
@@ -366,7 +334,7 @@ impl Game for Live {
         if let Some(write) = &self.rules.write_position {
             return self.call(write, &position);
         }
-        let (anchor, _, steps) = self.route(&position);
+        let (anchor, _, steps) = self.memory().route(&position);
         if anchor != self.start.anchor || steps.iter().any(|&step| step >= MIRROR) {
             return self.draw(position).replace('\n', " ");
         }
@@ -432,24 +400,28 @@ impl Game for Live {
         true
     }
 
-    fn prepare_afterstates(&self, position: Position) {
-        // Each call within finds the interpreter's lock taken already.
-        Python::attach(|_| {
-            let node = self.branch(&position);
-            let new = self.moves_of(&node).iter().zip(0..).filter(|(it, _)| it.1.get().is_none());
-            for (played, step) in new.take(SLOTS) {
-                let make = |it: &Bound<PyAny>| self.child(it, &position, step, Some(played));
-                let (label, next) = self.rules.ask(&node.state, make);
-                if label.outcome.is_none() {
-                    self.bits_of(&next, label.turn);
-                }
-                self.keep(step, label.key, next);
-            }
-        });
+    fn greedy_move(
+        &self,
+        position: Position,
+        worth: impl FnMut(Side, Option<Outcome>, &[u64]) -> f32,
+    ) -> Option<(u16, f32)> {
+        Python::attach(|py| {
+            let node = self.node(&position);
+            let forgotten =
+                self.memory().played.insert(position.plies, position.key(), node.clone());
+            drop(forgotten);
+            // Only a search sees draws by history.
+            let may_repeat = self.is_cyclic || self.says_what_is_reversible();
+            (!may_repeat).then(|| self.keep_best_child(py, &node, &position, worth))
+        })
     }
 
     fn hosting(&self, work: &mut (dyn FnMut() + Send)) {
         crate::host::known_to_python(work);
+    }
+
+    fn uninterrupted<T>(&self, work: impl FnOnce() -> T) -> T {
+        Python::attach(|_| work())
     }
 }
 
@@ -459,47 +431,4 @@ fn known_or<T>(cell: &OnceLock<T>, find: impl FnOnce() -> T) -> &T {
         let found = find();
         cell.get_or_init(|| found)
     })
-}
-
-impl Node {
-    fn of(state: Py<PyAny>) -> Arc<Self> {
-        Arc::new(Self {
-            state,
-            moves: OnceLock::new(),
-            names: OnceLock::new(),
-            feature_bits: OnceLock::new(),
-        })
-    }
-}
-
-impl Position {
-    pub fn key(&self) -> u128 {
-        self.label.key
-    }
-}
-
-impl PartialEq for Position {
-    fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key()
-    }
-}
-
-impl Eq for Position {}
-
-impl PartialOrd for Position {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Position {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.key().cmp(&other.key())
-    }
-}
-
-impl Hash for Position {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
-    }
 }

@@ -4,7 +4,9 @@
 mod digest;
 mod listed;
 mod live;
+mod memory;
 mod openspiel;
+mod position;
 mod recent;
 mod rules;
 
@@ -13,7 +15,8 @@ use afterstate::{Arena, Board, Error};
 use pyo3::prelude::*;
 
 use listed::Listed;
-use live::{Live, Position};
+use live::Live;
+use position::Position;
 pub use rules::{Rules, with_cause};
 
 /// A survey errs on the low side, so a game with a higher estimate is not worth the attempt.

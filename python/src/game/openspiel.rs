@@ -1,6 +1,7 @@
 //! The two questions that every afterstate of an OpenSpiel game is asked. They go straight to its
 //! compiled functions, since a Python function in between would cost as much as they do.
 
+use std::array::from_fn;
 use std::sync::{Mutex, PoisonError};
 
 use afterstate::Side;
@@ -9,8 +10,12 @@ use pyo3::types::PyBytes;
 
 use super::rules::Function;
 
+const SMALL_COUNTS: usize = 64;
+
 pub struct OpenSpiel {
     shortcuts: Shortcuts,
+    /// For each element, the bits of each small count.
+    codes: Vec<[u32; SMALL_COUNTS]>,
     /// An observer fills one array, and so serves one thread at a time.
     idle_observers: Mutex<Vec<(Function, Function)>>,
 }
@@ -21,7 +26,7 @@ struct Shortcuts {
     players: [i64; 2],
     current_player: Function,
     new_observer: Function,
-    thresholds: Vec<(u32, f32)>,
+    thresholds: Vec<Vec<f32>>,
     second_offset: usize,
 }
 
@@ -29,7 +34,10 @@ impl<'py> FromPyObject<'_, 'py> for OpenSpiel {
     type Error = PyErr;
 
     fn extract(shortcuts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        Ok(Self { shortcuts: shortcuts.extract()?, idle_observers: Mutex::default() })
+        let shortcuts: Shortcuts = shortcuts.extract()?;
+        let codes_of = |levels: &Vec<f32>| from_fn(|count| thermometer(levels, count as f32));
+        let codes = shortcuts.thresholds.iter().map(codes_of).collect();
+        Ok(Self { shortcuts, codes, idle_observers: Mutex::default() })
     }
 }
 
@@ -49,21 +57,26 @@ impl OpenSpiel {
     ) -> PyResult<()> {
         let Shortcuts { thresholds, second_offset, .. } = &self.shortcuts;
         let observation = self.observe(state, !turn)?;
-        let floats = observation.as_bytes().as_chunks().0;
-        let is_above = |&(element, threshold): &(u32, f32)| {
-            u64::from(f32::from_ne_bytes(floats[element as usize]) > threshold)
-        };
-        let mut put = |input: usize, bits: u64| {
-            let wide = u128::from(bits) << (input % 64);
-            let halves = words[input / 64..].iter_mut().zip([wide as u64, (wide >> 64) as u64]);
-            halves.for_each(|(word, half)| *word |= half);
-        };
-        for (input, part) in
-            (turn as usize * second_offset..).step_by(64).zip(thresholds.chunks(64))
-        {
-            put(input, part.iter().rfold(0, |bits, it| 2 * bits + is_above(it)));
+        let (first, floats) = (turn as usize * second_offset, observation.as_bytes().as_chunks().0);
+        let (mut index, mut filled, mut word) = (first / 64, first % 64, 0);
+        for ((levels, codes), &bytes) in thresholds.iter().zip(&self.codes).zip(floats) {
+            let value = f32::from_ne_bytes(bytes);
+            let count = value as u8 % SMALL_COUNTS as u8;
+            let bits = u64::from(match levels[..] {
+                [only] => u32::from(value > only),
+                _ if f32::from(count) == value => codes[usize::from(count)],
+                _ => thermometer(levels, value),
+            });
+            word |= bits << filled;
+            filled += levels.len();
+            if filled >= 64 {
+                (words[index], index, filled) = (word, index + 1, filled - 64);
+                word = bits >> (levels.len() - filled);
+            }
         }
-        put(thresholds.len() + second_offset, turn as u64);
+        words[index] = word;
+        let last = second_offset + 64 * index + filled - first;
+        words[last / 64] |= (turn as u64) << (last % 64);
         Ok(())
     }
 
@@ -77,4 +90,9 @@ impl OpenSpiel {
         idle().push((fill, read));
         Ok(floats)
     }
+}
+
+/// A bit for each level that the value is above. There are 32 levels at most.
+fn thermometer(levels: &[f32], value: f32) -> u32 {
+    levels.iter().rfold(0, |bits, &level| 2 * bits + u32::from(value > level))
 }

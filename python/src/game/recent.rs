@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 const GENERATION: usize = 4096;
-pub const SLOTS: usize = 512;
+const SLOTS: usize = 512;
 
 /// Keeps at least the last [`GENERATION`] values that were used.
 pub struct Recent<T> {
@@ -35,8 +35,7 @@ impl<T: Clone> Recent<T> {
     }
 }
 
-/// Keeps the last value for each step, so that a position's afterstates are all there at once, and
-/// their memory is used again while the CPU still has it.
+/// Keeps the last value for each slot, so that memory is used again while the CPU still has it.
 pub struct Fleeting<T>(Vec<Option<(u128, T)>>);
 
 impl<T: Clone> Fleeting<T> {
@@ -44,14 +43,14 @@ impl<T: Clone> Fleeting<T> {
         Self(vec![None; SLOTS])
     }
 
-    pub fn get(&self, step: u16, key: u128) -> Option<T> {
-        let kept = self.0[usize::from(step) % SLOTS].as_ref();
+    pub fn get(&self, slot: usize, key: u128) -> Option<T> {
+        let kept = self.0[slot % SLOTS].as_ref();
         kept.filter(|kept| kept.0 == key).map(|it| it.1.clone())
     }
 
     /// Gives what is forgotten, as [`Recent::insert`] does.
     #[must_use]
-    pub fn insert(&mut self, step: u16, key: u128, value: T) -> Option<(u128, T)> {
-        self.0[usize::from(step) % SLOTS].replace((key, value))
+    pub fn insert(&mut self, slot: usize, key: u128, value: T) -> Option<(u128, T)> {
+        self.0[slot % SLOTS].replace((key, value))
     }
 }

@@ -9,6 +9,8 @@ use pyo3::prelude::*;
 use super::openspiel::OpenSpiel;
 
 pub type Function = Py<PyAny>;
+/// Who is to move, and how the game ended.
+pub type Status = (Side, Option<Outcome>);
 
 /// `_rules.py` says what each of these is.
 #[derive(FromPyObject)]
@@ -46,10 +48,15 @@ impl Rules {
         state: &Py<PyAny>,
         question: impl for<'py> FnOnce(&Bound<'py, PyAny>) -> PyResult<T>,
     ) -> T {
-        let answer = Python::attach(|py| {
-            question(state.bind(py)).map_err(|raised| self.failure(py, raised, state))
-        });
-        answer.unwrap_or_else(|error| internal::abandon(error))
+        Python::attach(|py| self.answer(state.bind(py), question(state.bind(py))))
+    }
+
+    /// The same, for a call that has been made.
+    #[inline]
+    pub fn answer<T>(&self, state: &Bound<PyAny>, given: PyResult<T>) -> T {
+        given.unwrap_or_else(|raised| {
+            internal::abandon(self.failure(state.py(), raised, state.as_unbound()))
+        })
     }
 
     fn failure(&self, py: Python, raised: PyErr, state: &Py<PyAny>) -> Error {
@@ -66,8 +73,8 @@ impl Rules {
         error
     }
 
-    /// Who is to move, and how the game ended. A finished position need not say the first.
-    pub fn status(&self, state: &Bound<PyAny>, mover: Side) -> PyResult<(Side, Option<Outcome>)> {
+    /// A finished position need not say who is to move.
+    pub fn status(&self, state: &Bound<PyAny>, mover: Side) -> PyResult<Status> {
         if let Some(game) = &self.openspiel
             && let Some(turn) = game.turn_if_open(state)?
         {

@@ -10,7 +10,7 @@ use crate::learn::learner::Record;
 use crate::learn::pairing::{Pairing, Rivals};
 use crate::learn::recipe::Recipe;
 use crate::model::{Model, ModelEvaluator};
-use crate::net::Frozen;
+use crate::net::{Frozen, Scorer};
 use crate::players::{Budget, Search, Turn};
 use crate::random::{Purpose, Random};
 
@@ -39,94 +39,126 @@ pub(super) struct Played {
 pub(super) struct Players<G: Game> {
     rivals: Rivals<G>,
     search: Search<G>,
-    /// The one that the search scores with.
+    /// For [`Game::greedy_move`], where a search would do no more than that.
+    scorer: Option<Scorer>,
+    /// The one that both score with.
     network: Frozen,
+    history: History<G>,
+    searched: Vec<Searched<G>>,
+    moves: Vec<G::Move>,
 }
+
+/// A position, its value to the side to move, and whether the learner's own choice followed.
+type Searched<G> = (<G as Game>::Position, f32, bool);
 
 impl Round<'_> {
     pub(super) fn players<G: Game>(&self, rivals: Rivals<G>) -> Players<G> {
         let budget = Budget::Depth(self.recipe.batched.depth as u32);
-        let search = Search::new(ModelEvaluator::quick(&self.model), budget);
-        Players { rivals, search, network: self.model.frozen.clone() }
+        Players {
+            rivals,
+            search: Search::new(ModelEvaluator::quick(&self.model), budget),
+            scorer: self.greedy_scorer(),
+            network: self.model.frozen.clone(),
+            history: History::empty(),
+            searched: Vec::new(),
+            moves: Vec::new(),
+        }
+    }
+
+    fn greedy_scorer(&self) -> Option<Scorer> {
+        let settings = &self.recipe.batched;
+        let is_greedy = settings.depth == 1 && settings.noise == 0.0;
+        (is_greedy && !self.model.encoder.canonical)
+            .then(|| Scorer::quick(self.model.frozen.clone()))
     }
 
     pub(super) fn play<G: Game>(
         &self,
         game: &G,
-        Players { rivals, search, network }: &mut Players<G>,
+        players: &mut Players<G>,
         games: Range<u64>,
     ) -> Result<Played> {
-        let (Self { recipe, job, .. }, settings) = (self, &self.recipe.batched);
-        if !network.is(&self.model.frozen) {
-            *network = self.model.frozen.clone();
-            search.set_evaluator(ModelEvaluator::quick(&self.model));
+        if !players.network.is(&self.model.frozen) {
+            players.network = self.model.frozen.clone();
+            players.search.set_evaluator(ModelEvaluator::quick(&self.model));
+            players.scorer = self.greedy_scorer();
         }
-        let (mut played, mut moves) = (Played::default(), Vec::new());
+        let mut played = Played::default();
         for index in games {
-            let random = &mut Random::new(recipe.seed, Purpose::Game, index);
-            let pairing = Pairing::draw(recipe, random);
-            rivals.forget();
-            let epsilon = recipe.rates(index, self.clock).exploration;
-            // Left to itself the network would play the same few games, and know no other positions.
-            let opening = random.below(settings.random_opening as usize + 1);
-            let may_end_early = settings.resign > 0.0
-                && pairing.opponent.is_none()
-                && !index.is_multiple_of(PLAYED_OUT);
-            let (mut history, mut searched) = (History::new(game.start()), Vec::new());
-            let outcome = loop {
-                if let Some(outcome) = history.outcome(game) {
-                    break outcome;
-                }
-                let position = history.position();
-                if history.moves().len() < opening {
-                    history.play(game, self.explore(game, position, random, &mut moves));
-                    continue;
-                }
-                game.prepare_afterstates(position);
-                let (best, value) = search.best(&Turn { game, history: &history, random, job })?;
-                let (chosen, is_its_own) = match pairing.rival_for(game.turn(position)) {
-                    Some(rival) => (
-                        rivals.choose(rival, Turn { game, history: &history, random, job })?,
-                        false,
-                    ),
-                    None if random.chance(epsilon) => {
-                        (self.explore(game, position, random, &mut moves), false)
-                    }
-                    None if settings.noise > 0.0 => {
-                        (nearly_best(search, settings.noise, random), true)
-                    }
-                    None => (best, true),
-                };
-                let ending =
-                    adjudicate(game, &history, value, settings.resign).filter(|_| may_end_early);
-                searched.push((
-                    position,
-                    value.clamp(-1.0, 1.0),
-                    (is_its_own || chosen == best) && ending.is_none(),
-                ));
-                if let Some(outcome) = ending {
-                    break outcome;
-                }
-                history.play(game, chosen);
-            };
+            let random = &mut Random::new(self.recipe.seed, Purpose::Game, index);
+            let pairing = Pairing::draw(self.recipe, random);
+            let mut play = || self.play_game(game, players, index, pairing, random);
+            let outcome =
+                if pairing.opponent.is_none() { game.uninterrupted(play) } else { play() }?;
+            let Players { history, searched, .. } = players;
             if self.is_blind && history.outcome(game).is_some() {
                 let last = history.position();
                 searched.push((last, outcome.verdict(game.turn(last)).value(), false));
             }
             let result = outcome.verdict(Side::First).value();
-            self.add_lambda_returns(game, &searched, result, random, &mut played.examples);
-            played.records.push(Record::new(pairing, &history, outcome));
+            self.add_lambda_returns(game, searched, result, random, &mut played.examples);
+            played.records.push(Record::new(pairing, history, outcome));
         }
         Ok(played)
     }
 
-    /// The targets of TD(λ). `searched` holds each position, its value to the side to move, and
-    /// whether the learner's own choice followed. Its λ-return blends that value with the return of the next:
-    /// λ = 0 gives the value alone, and λ = 1 the first side's `result`, which is the Monte Carlo return.
+    #[inline(never)]
+    fn play_game<G: Game>(
+        &self,
+        game: &G,
+        Players { rivals, search, scorer, history, searched, moves, .. }: &mut Players<G>,
+        index: u64,
+        pairing: Pairing,
+        random: &mut Random,
+    ) -> Result<Outcome> {
+        let (Self { recipe, job, .. }, settings) = (self, &self.recipe.batched);
+        let epsilon = recipe.rates(index, self.clock).exploration;
+        // Left to itself the network would play the same few games, and know no other positions.
+        let opening = random.below(settings.random_opening as usize + 1);
+        let may_end_early = settings.resign > 0.0
+            && pairing.opponent.is_none()
+            && !index.is_multiple_of(PLAYED_OUT);
+        rivals.forget();
+        history.restart(game.start());
+        searched.clear();
+        loop {
+            if let Some(outcome) = history.outcome(game) {
+                return Ok(outcome);
+            }
+            let position = history.position();
+            if history.moves().len() < opening {
+                history.play(game, self.explore(game, position, random, moves));
+                continue;
+            }
+            let (best, value) = match scorer.as_mut().and_then(|it| greedy(game, position, it)) {
+                Some(found) => job.check_stop().map(|()| found)?,
+                None => search.best(&Turn { game, history, random, job })?,
+            };
+            let (chosen, is_its_own) = match pairing.rival_for(game.turn(position)) {
+                Some(rival) => (rivals.choose(rival, Turn { game, history, random, job })?, false),
+                None if random.chance(epsilon) => {
+                    (self.explore(game, position, random, moves), false)
+                }
+                None if settings.noise > 0.0 => (nearly_best(search, settings.noise, random), true),
+                None => (best, true),
+            };
+            let ending =
+                adjudicate(game, history, value, settings.resign).filter(|_| may_end_early);
+            let is_followed = (is_its_own || chosen == best) && ending.is_none();
+            searched.push((position, value.clamp(-1.0, 1.0), is_followed));
+            if let Some(outcome) = ending {
+                return Ok(outcome);
+            }
+            history.play(game, chosen);
+        }
+    }
+
+    /// The targets of TD(λ). A position's λ-return blends its value with the return of the next: λ = 0
+    /// gives the value alone, and λ = 1 the first side's `result`, which is the Monte Carlo return.
     fn add_lambda_returns<G: Game>(
         &self,
         game: &G,
-        searched: &[(G::Position, f32, bool)],
+        searched: &[Searched<G>],
         result: f32,
         random: &mut Random,
         examples: &mut Examples,
@@ -169,6 +201,15 @@ impl Round<'_> {
             random.pick(moves)
         }
     }
+}
+
+fn greedy<G: Game>(game: &G, position: G::Position, scorer: &mut Scorer) -> Option<(G::Move, f32)> {
+    let mover = game.turn(position);
+    game.greedy_move(position, |turn, outcome, bits| match outcome {
+        // A result counts for more than any score, as it does in a search.
+        Some(outcome) => 2.0 * outcome.verdict(mover).value(),
+        None => mover.worth(scorer.score(turn as usize, bits).clamp(-1.0, 1.0), !turn),
+    })
 }
 
 /// The move whose score is highest once noise is added. Unlike a random move it throws little away,
