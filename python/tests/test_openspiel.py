@@ -103,7 +103,11 @@ def test_a_game_with_a_memory_is_not_taken_for_a_small_one():
 
 @pytest.mark.parametrize(
     ("name", "layers"),
-    [("hex(board_size=7)", "[256, 64]"), ("breakthrough(rows=6,columns=6)", "[128, 32]")],
+    [
+        ("hex(board_size=7)", "[256, 64]"),
+        ("breakthrough(rows=6,columns=6)", "[128, 32]"),
+        ("mancala", "[64, 32]"),
+    ],
 )
 def test_the_network_is_fitted_to_the_number_of_moves(name, layers):
     command("train", "--game", f"openspiel:{name}", "--games", 1, "--out", "run")

@@ -116,6 +116,18 @@ def test_a_large_game_learns_and_repeats_whatever_the_threads():
     assert runs[0].grade.matches[0].score > 0.8
 
 
+def test_the_greedy_shortcut_learns_what_a_search_does():
+    class Searched(Triples):
+        """A game that speaks of reversible moves is left to the search."""
+
+        def is_reversible(self, claims, number):
+            return False
+
+    runs = [afterstate.train(game, games=400, interval=400) for game in (Triples(), Searched())]
+    logs = [Path(run.folder, "games.csv").read_bytes() for run in runs]
+    assert logs[0] == logs[1]
+
+
 def test_a_position_outlives_the_memory_of_it():
     chance = random.Random(0)
     digits = tuple(chance.randrange(10) for _ in range(290))

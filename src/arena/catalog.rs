@@ -23,7 +23,7 @@ pub(super) const GENERAL_RECIPE: &str = include_str!("../../recipes/general.toml
 macro_rules! with_files {
     ($name:literal, $arena:expr) => {
         Arena {
-            default_recipe: include_str!(concat!("../../recipes/", $name, ".toml")).into(),
+            default_recipe: [include_str!(concat!("../../recipes/", $name, ".toml")).into()].into(),
             #[cfg(not(all(target_family = "wasm", feature = "api")))]
             trained: Some(|| {
                 Model::from_bytes(include_bytes!(concat!("../../models/", $name, ".safetensors")))
@@ -87,7 +87,7 @@ pub(super) fn arena<G: Game>(mut judge: Judge<G>, default_recipe: &str) -> Arena
     Arena {
         typed: judge.notation.clone(),
         any: Arc::new(judge),
-        default_recipe: default_recipe.into(),
+        default_recipe: [default_recipe.into()].into(),
         soundness: Ok(()),
         trained: None,
         has_handles: false,

@@ -30,7 +30,7 @@ use crate::notation::Notation;
 pub struct Arena {
     pub(super) any: Arc<dyn AnyGame>,
     pub(super) typed: Arc<dyn Typed>,
-    pub(super) default_recipe: Arc<str>,
+    pub(super) default_recipe: Arc<[String]>,
     /// The rule that a user's game breaks. Every job fails with it.
     pub(super) soundness: Result<()>,
     pub(super) trained: Option<fn() -> Result<Model>>,

@@ -17,6 +17,7 @@ const TRAINING: [f64; 2] = [100e6, 20e6];
 /// Rules that would take longer over them are trained by the clock instead.
 const LONGEST_TRAINING_SECONDS: f64 = 600.0;
 const TRAINING_BY_THE_CLOCK: &str = "5m";
+const FEW_MOVES: f64 = 5.0;
 const MANY_MOVES: f64 = 24.0;
 /// The afterstates of one round, which is played with one network.
 const ROUND: f64 = 60_000.0;
@@ -113,22 +114,22 @@ impl Arena {
         let (game, broken) = (Arc::new(game), |name| format!("{name} breaks a rule of games"));
         let soundness =
             soundness.map_err(|error| error.at(broken(game.name()))).and(check_simd_setting());
-        let (recipe, is_interpreted) =
-            (fitted_recipe(&survey, game.is_interpreted()), game.is_interpreted());
+        let (default_recipe, is_interpreted) =
+            (fitted_recipe(&survey, game.is_interpreted()).into(), game.is_interpreted());
         let mut judge =
             Judge::new(game.clone(), Arc::new(OwnPresentation(game))).with_general_solver();
         if is_interpreted {
             spare_the_interpreter(&mut judge, &survey);
         }
-        let mut arena = Self { soundness, ..arena(judge, &recipe) };
+        let mut arena = Self { soundness, default_recipe, ..arena(judge, GENERAL_RECIPE) };
         arena.job.is_serial = is_interpreted;
         arena
     }
 }
 
-fn fitted_recipe(survey: &Survey, is_interpreted: bool) -> String {
+fn fitted_recipe(survey: &Survey, is_interpreted: bool) -> Vec<String> {
     if survey.positions <= FEW_POSITIONS && !is_interpreted {
-        return GENERAL_RECIPE.into();
+        return vec![GENERAL_RECIPE.into()];
     }
     let afterstates = TRAINING[usize::from(is_interpreted)];
     let games = ((afterstates / survey.afterstates / 100.0).ceil() * 100.0).min(500_000.0);
@@ -137,12 +138,14 @@ fn fitted_recipe(survey: &Survey, is_interpreted: bool) -> String {
     let round = (ROUND / survey.afterstates).clamp(1.0, 128.0).round();
     // The second core learns for about as long as the first waits for the rules.
     let moves = survey.afterstates / survey.plies;
-    let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(3.0, 16.0) } else { 4.0 };
-    let fixed = match is_interpreted && moves > MANY_MOVES {
-        true => include_str!("../../recipes/wide.toml"),
-        false => include_str!("../../recipes/large.toml"),
+    let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(5.0, 16.0) } else { 4.0 };
+    let changes = match moves {
+        _ if is_interpreted && moves < FEW_MOVES => include_str!("../../recipes/narrow.toml"),
+        _ if is_interpreted && moves > MANY_MOVES => include_str!("../../recipes/wide.toml"),
+        _ => "",
     };
-    format!("{fixed}games = {games}\ntime = \"{time}\"\nround = {round}\nreuse = {reuse}\n")
+    let fitted = format!("games = {games}\ntime = \"{time}\"\nround = {round}\nreuse = {reuse}\n");
+    vec![include_str!("../../recipes/large.toml").into(), changes.into(), fitted]
 }
 
 /// The usual baselines would take longer than the training.

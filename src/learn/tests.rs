@@ -22,7 +22,8 @@ fn recipe(game: &str, name: &str, changes: &[(&str, &str)]) -> Recipe {
         "tictactoe" => include_str!("../../recipes/tictactoe.toml"),
         _ => include_str!("../../recipes/general.toml"),
     };
-    let mut recipe = Source::open(name).unwrap().resolve(game, default, Yours::default()).unwrap();
+    let mut recipe =
+        Source::open(name).unwrap().resolve(game, &[default.into()], Yours::default()).unwrap();
     changes.iter().for_each(|(key, value)| recipe.set(key, value).unwrap());
     recipe
 }

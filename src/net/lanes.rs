@@ -56,11 +56,8 @@ pub(super) trait Lanes: Copy {
     #[inline(always)]
     fn list_bits(self, bits: u16, first: u32, list: &mut [u32; LANES]) {
         let [low, high] = bits.to_le_bytes();
-        for (byte, at, first) in [(low, 0, first), (high, low.count_ones() as usize, first + 8)] {
-            let numbers = &BITS_OF_BYTE[usize::from(byte)];
-            let room: &mut [u32; 8] = list[at..].first_chunk_mut().expect("a byte has eight bits");
-            *room = from_fn(|nth| first + numbers[nth]);
-        }
+        let length = list_byte(low, first, list);
+        list_byte(high, first + 8, &mut list[length..]);
     }
 
     /// Whether tic-tac-toe's shapes get kernels of their own.
@@ -88,6 +85,15 @@ pub(super) fn from_fn<T: Pod, const N: usize>(item: impl Fn(usize) -> T) -> [T; 
         items[index] = item(index);
     }
     items
+}
+
+/// [`Lanes::list_bits`] for eight bits. It gives their count.
+#[inline(always)]
+pub(super) fn list_byte(byte: u8, first: u32, list: &mut [u32]) -> usize {
+    let numbers = &BITS_OF_BYTE[usize::from(byte)];
+    let room: &mut [u32; 8] = list.first_chunk_mut().expect("a list has room to spare");
+    *room = from_fn(|nth| first + numbers[nth]);
+    byte.count_ones() as usize
 }
 
 static BITS_OF_BYTE: [[u32; 8]; 256] = {

@@ -6,9 +6,9 @@
 
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 
-use super::forward::{Scratch, append, finish, list_word, squash};
+use super::forward::{Scratch, append, finish, squash};
 use super::instructions::{Instructions, with_lanes};
-use super::lanes::{Block, LANES, Lanes, Pairs};
+use super::lanes::{Block, LANES, Lanes, Pairs, list_byte};
 use super::network::Network;
 use super::shape::Input;
 
@@ -137,13 +137,7 @@ impl Quantised {
         accumulator: &mut Accumulator,
         list: &mut [u32],
     ) {
-        let mut changes = 0;
-        for (index, (last, &word)) in accumulator.words.iter_mut().zip(words).enumerate() {
-            if *last != word {
-                changes = list_word(lanes, *last ^ word, index * 64, list, changes);
-            }
-            *last = word;
-        }
+        let changes = list_changes(&mut accumulator.words, words, list);
         // A pair of 1s for an input that came on, and of −1s for one that went off.
         let sign = |input: usize| [-1, 0x1_0001][(words[input / 64] >> (input % 64) & 1) as usize];
         let rows = &self.first[self.width..];
@@ -174,6 +168,35 @@ impl Quantised {
             &mut activations.second,
         );
     }
+}
+
+/// Lists the inputs in which `words` differ from the `last`, which become the same. Few do, so only the
+/// bytes with a change are looked at.
+#[inline(always)]
+fn list_changes(last: &mut [u64], words: &[u64], list: &mut [u32]) -> usize {
+    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    let mut length = 0;
+    for (chunk, (last, words)) in last.chunks_mut(8).zip(words.chunks(8)).enumerate() {
+        let (mut changed, mut bytes) = ([0; 8], 0);
+        for (index, (last, &word)) in last.iter_mut().zip(words).enumerate() {
+            let bits = std::mem::replace(last, word) ^ word;
+            // The top bit of each byte that is not zero, and then those eight side by side.
+            let tops = (((bits & LOW) + LOW) | bits) & !LOW;
+            bytes |= tops.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * index);
+            changed[index] = bits.to_le();
+        }
+        let changed: [u8; 64] = cast(changed);
+        while bytes != 0 {
+            let byte = bytes.trailing_zeros();
+            length += list_byte(
+                changed[byte as usize % 64],
+                512 * chunk as u32 + 8 * byte,
+                &mut list[length..],
+            );
+            bytes &= bytes - 1;
+        }
+    }
+    length
 }
 
 /// How far from zero each unit's sum can get, if each row is added once at most.

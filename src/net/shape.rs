@@ -39,6 +39,8 @@ pub(crate) struct Shape {
     pub(super) depth: usize,
     /// The number of inputs, then the units of each hidden layer.
     sizes: [usize; MOST_LAYERS + 1],
+    /// Each layer's [`Layer::biases`] and [`Layer::first_unit`], which follow from the sizes.
+    starts: [[u32; 2]; MOST_LAYERS + 1],
 }
 
 /// One hidden layer's place, in blocks.
@@ -84,11 +86,23 @@ impl Shape {
                 "these layers need {weights} weights; the limit is {MOST_WEIGHTS}"
             ));
         }
-        Ok(Self { input, output, depth, sizes })
+        Ok(Self::of(input, output, depth, sizes))
     }
 
-    const fn of_two(input: Input, [inputs, first, second]: [usize; 3]) -> Self {
-        Self { input, output: Output::Linear, depth: 2, sizes: [inputs, first, second, 0, 0] }
+    const fn of(
+        input: Input,
+        output: Output,
+        depth: usize,
+        sizes: [usize; MOST_LAYERS + 1],
+    ) -> Self {
+        let (mut starts, mut index) = ([[0; 2]; MOST_LAYERS + 1], 0);
+        while index < depth {
+            let ([biases, first_unit], width) =
+                (starts[index], sizes[index + 1].div_ceil(LANES) as u32);
+            starts[index + 1] = [biases + (sizes[index] as u32 + 1) * width, first_unit + width];
+            index += 1;
+        }
+        Self { input, output, depth, sizes, starts }
     }
 
     pub(crate) fn output(&self) -> Output {
@@ -112,12 +126,7 @@ impl Shape {
     /// Hidden layer `index`. At `depth`, the output's weights are at `biases`.
     #[inline(always)]
     pub(super) fn layer(&self, index: usize) -> Layer {
-        let (mut biases, mut first_unit) = (0, 0);
-        for earlier in 0..index {
-            let width = self.sizes[earlier + 1].div_ceil(LANES);
-            biases += (self.sizes[earlier] + 1) * width;
-            first_unit += width;
-        }
+        let (biases, first_unit) = (self.starts[index][0] as usize, self.starts[index][1] as usize);
         let units = if index < self.depth { self.sizes[index + 1] } else { self.sizes[index] };
         let width = units.div_ceil(LANES);
         Layer { inputs: self.sizes[index], units, width, biases, rows: biases + width, first_unit }
@@ -167,5 +176,5 @@ impl Shape {
 }
 
 /// The shapes of tic-tac-toe's recipes.
-pub(super) const CLASSIC: Shape = Shape::of_two(Input::Numbers, [9, 18, 9]);
-pub(super) const DEFAULT: Shape = Shape::of_two(Input::Bits, [18, 64, 32]);
+pub(super) const CLASSIC: Shape = Shape::of(Input::Numbers, Output::Linear, 2, [9, 18, 9, 0, 0]);
+pub(super) const DEFAULT: Shape = Shape::of(Input::Bits, Output::Linear, 2, [18, 64, 32, 0, 0]);

@@ -18,7 +18,7 @@ use crate::testing::{MNK_ROSTER, damaged, seeded};
 
 fn model() -> Model {
     let recipe =
-        Source::open("classic").unwrap().resolve("tictactoe", "", Default::default()).unwrap();
+        Source::open("classic").unwrap().resolve("tictactoe", &[], Default::default()).unwrap();
     let learner = learn::begin(Arc::new(Mnk::tictactoe()), &MNK_ROSTER, &recipe, None, None);
     learner.unwrap().pupil().model().unwrap().clone()
 }

@@ -13,6 +13,8 @@ use super::memory::{Anchor, Edge, Memory, Node};
 use super::position::{Label, MIRROR, Position};
 use super::rules::{Rules, Status};
 
+const PLIES_IN_A_TURN: usize = 16;
+
 #[derive(Clone)]
 pub struct Live {
     rules: Arc<Rules>,
@@ -406,6 +408,10 @@ impl Game for Live {
         worth: impl FnMut(Side, Option<Outcome>, &[u64]) -> f32,
     ) -> Option<(u16, f32)> {
         Python::attach(|py| {
+            // Other threads get their turn within a long game, and one of them hears Ctrl-C.
+            if position.plies % PLIES_IN_A_TURN == PLIES_IN_A_TURN - 1 {
+                py.detach(|| ());
+            }
             let node = self.node(&position);
             let forgotten =
                 self.memory().played.insert(position.plies, position.key(), node.clone());

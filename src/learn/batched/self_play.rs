@@ -87,9 +87,9 @@ impl Round<'_> {
         for index in games {
             let random = &mut Random::new(self.recipe.seed, Purpose::Game, index);
             let pairing = Pairing::draw(self.recipe, random);
+            let is_brief = pairing.opponent.is_none() && players.scorer.is_some();
             let mut play = || self.play_game(game, players, index, pairing, random);
-            let outcome =
-                if pairing.opponent.is_none() { game.uninterrupted(play) } else { play() }?;
+            let outcome = if is_brief { game.uninterrupted(play) } else { play() }?;
             let Players { history, searched, .. } = players;
             if self.is_blind && history.outcome(game).is_some() {
                 let last = history.position();

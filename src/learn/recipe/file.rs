@@ -191,14 +191,14 @@ impl Source {
         )
     }
 
-    /// The recipe for a game. `default` is the text of that game's default recipe.
+    /// The recipe for a game. `default` is that game's default recipe, as texts that apply in turn.
     /// What `yours` implies replaces the built-in recipe's settings, but not a file's.
-    pub(crate) fn resolve(&self, game: &str, default: &str, yours: Yours) -> Result<Recipe> {
+    pub(crate) fn resolve(&self, game: &str, default: &[String], yours: Yours) -> Result<Recipe> {
         let mut recipe = Recipe::blank();
         let mut add = |text: &str| Layer::parse(text, "a built-in recipe")?.apply(&mut recipe);
         add(include_str!("../../../recipes/classic.toml"))?;
         if self.base != "classic" {
-            add(default)?;
+            default.iter().try_for_each(|text| add(text))?;
         }
         match self.base.as_str() {
             "quick" if game == "tictactoe" => add(include_str!("../../../recipes/quick.toml"))?,

@@ -16,7 +16,7 @@ const DEFAULT: &str = include_str!("../../../recipes/tictactoe.toml");
 fn read(text: &str) -> Result<Recipe> {
     Source::from_text(text, "mine.toml", Path::new(""))?.resolve(
         "tictactoe",
-        DEFAULT,
+        &[DEFAULT.into()],
         Yours::default(),
     )
 }
@@ -74,7 +74,7 @@ fn a_file_changes_its_base_which_lies_beside_it() {
         fs::write(folder.path().join(name), text).unwrap();
         Source::open(folder.path().join(name).to_str().unwrap())?.resolve(
             "tictactoe",
-            DEFAULT,
+            &[DEFAULT.into()],
             Yours::default(),
         )
     };
