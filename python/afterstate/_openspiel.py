@@ -26,8 +26,8 @@ MOST_THRESHOLDS = 32
 MEETINGS_CHECKED = 300
 
 
-# The first fills an array with what a player sees of a state, and the second gives its floats.
-Observer = tuple[Callable[[Position, int], None], Callable[[], bytes]]
+# An observer, what fills its array with a player's view of a state, and what gives that array's floats.
+Observer = tuple[object, Callable[[object, Position, int], None], Callable[[], bytes]]
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,10 @@ class OpenSpielRules(Rules):
     def _fit_inputs(self, states: list[Position], players: tuple[int, int]) -> None:
         """Where both sides see one picture, each side's turn gets inputs of its own."""
         new_observer = functools.partial(observer_of, self.game)
-        fill, read = new_observer()
+        observer, fill, read = new_observer()
 
         def seen(state: Position, player: int) -> NDArray[np.float32]:
-            fill(state, player)
+            fill(observer, state, player)
             return np.frombuffer(read(), np.float32)
 
         one, other = (np.array([seen(it, player) for it in states]) for player in players)
@@ -176,8 +176,8 @@ def observer_of(game: Position) -> Observer:
     observation = make_observation(game)
     # The observer of a compiled game is wrapped in Python, which would double the time of a call.
     if compiled := getattr(observation, "_observation", None):
-        return compiled.set_from, memoryview(observation.tensor).tobytes
-    return observation.set_from, lambda: observation.tensor.tobytes()
+        return compiled, type(compiled).set_from, memoryview(observation.tensor).tobytes
+    return observation, type(observation).set_from, lambda: observation.tensor.tobytes()
 
 
 def thresholds_of(values: NDArray[np.float32]) -> list[float]:

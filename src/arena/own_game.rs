@@ -135,13 +135,15 @@ fn fitted_recipe(survey: &Survey, is_interpreted: bool) -> Vec<String> {
     let games = ((afterstates / survey.afterstates / 100.0).ceil() * 100.0).min(500_000.0);
     let is_slow = games * survey.afterstates * survey.seconds > LONGEST_TRAINING_SECONDS;
     let time = if is_slow { TRAINING_BY_THE_CLOCK } else { "" };
-    let round = (ROUND / survey.afterstates).clamp(1.0, 128.0).round();
-    // The second core learns for about as long as the first waits for the rules.
     let moves = survey.afterstates / survey.plies;
-    let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(5.0, 16.0) } else { 4.0 };
-    let changes = match moves {
-        _ if is_interpreted && moves < FEW_MOVES => include_str!("../../recipes/narrow.toml"),
-        _ if is_interpreted && moves > MANY_MOVES => include_str!("../../recipes/wide.toml"),
+    let is_narrow = is_interpreted && moves < FEW_MOVES;
+    let longest_round = if is_narrow { 256.0 } else { 128.0 };
+    let round = (ROUND / survey.afterstates).clamp(1.0, longest_round).round();
+    // The second core learns for about as long as the first waits for the rules.
+    let reuse = if is_interpreted { (3.0 * moves - 9.0).round().clamp(4.0, 16.0) } else { 4.0 };
+    let changes = match (is_narrow, is_interpreted && moves > MANY_MOVES) {
+        (true, _) => include_str!("../../recipes/narrow.toml"),
+        (_, true) => include_str!("../../recipes/wide.toml"),
         _ => "",
     };
     let fitted = format!("games = {games}\ntime = \"{time}\"\nround = {round}\nreuse = {reuse}\n");

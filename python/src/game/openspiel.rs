@@ -17,13 +17,13 @@ pub struct OpenSpiel {
     /// For each element, the bits of each small count.
     codes: Vec<[u32; SMALL_COUNTS]>,
     /// An observer fills one array, and so serves one thread at a time.
-    idle_observers: Mutex<Vec<(Function, Function)>>,
+    idle_observers: Mutex<Vec<(Py<PyAny>, Function, Function)>>,
 }
 
 /// `_openspiel.py` says what each of these is.
 #[derive(FromPyObject)]
 struct Shortcuts {
-    players: [i64; 2],
+    players: [Py<PyAny>; 2],
     current_player: Function,
     new_observer: Function,
     thresholds: Vec<Vec<f32>>,
@@ -44,8 +44,9 @@ impl<'py> FromPyObject<'_, 'py> for OpenSpiel {
 impl OpenSpiel {
     pub fn turn_if_open(&self, state: &Bound<PyAny>) -> PyResult<Option<Side>> {
         let Shortcuts { players, current_player, .. } = &self.shortcuts;
-        let player: i64 = current_player.bind(state.py()).call1((state,))?.extract()?;
-        Ok([Side::First, Side::Second].into_iter().find(|&side| players[side as usize] == player))
+        let player = current_player.bind(state.py()).call1((state,))?;
+        // Python has one object for each small number.
+        Ok([Side::First, Side::Second].into_iter().find(|&side| player.is(&players[side as usize])))
     }
 
     /// A thermometer code of what the waiting side sees, and then whether the second side is to move.
@@ -61,7 +62,8 @@ impl OpenSpiel {
         let (mut index, mut filled, mut word) = (first / 64, first % 64, 0);
         for ((levels, codes), &bytes) in thresholds.iter().zip(&self.codes).zip(floats) {
             let value = f32::from_ne_bytes(bytes);
-            let count = value as u8 % SMALL_COUNTS as u8;
+            // Adding this leaves a whole number in the low bits, more quickly than a cast does.
+            let count = (value + 8_388_608.0).to_bits() as u8 % SMALL_COUNTS as u8;
             let bits = u64::from(match levels[..] {
                 [only] => u32::from(value > only),
                 _ if f32::from(count) == value => codes[usize::from(count)],
@@ -84,10 +86,11 @@ impl OpenSpiel {
         let (py, Shortcuts { players, new_observer, .. }) = (state.py(), &self.shortcuts);
         let idle = || self.idle_observers.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = idle().pop();
-        let (fill, read) = kept.map_or_else(|| new_observer.bind(py).call0()?.extract(), Ok)?;
-        fill.bind(py).call1((state, players[side as usize]))?;
+        let (observer, fill, read) =
+            kept.map_or_else(|| new_observer.bind(py).call0()?.extract(), Ok)?;
+        fill.bind(py).call1((&observer, state, &players[side as usize]))?;
         let floats = read.bind(py).call0()?.cast_into()?;
-        idle().push((fill, read));
+        idle().push((observer, fill, read));
         Ok(floats)
     }
 }
