@@ -1,6 +1,6 @@
 //! Text in the built-in font: its outlines, and the room that it needs.
 
-use tiny_skia::PathBuilder;
+use tiny_skia_path::PathBuilder;
 use ttf_parser::{Face, OutlineBuilder};
 
 use crate::phrases::shortened;

@@ -2,6 +2,7 @@
 
 mod axis;
 mod board_picture;
+mod canvas;
 mod comparison_chart;
 mod lettering;
 mod measures;

@@ -1,54 +1,52 @@
 //! A drawing as PNG, with a built-in font.
 
-use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap};
-use tiny_skia::{Rect, Stroke, StrokeDash, Transform};
+use tiny_skia_path::{LineCap, LineJoin, Path, PathBuilder, Rect, Stroke, StrokeDash, Transform};
 use ttf_parser::Face;
 
+use super::canvas::Canvas;
 use super::lettering::{Lettering, font};
-use super::shapes::{Anchor, Drawing, Pen, Shape};
+use super::shapes::{Anchor, Dashes, Drawing, Pen, Shape};
 use crate::error::{Error, Result};
 
 impl Drawing {
     pub(crate) fn to_png(&self) -> Result<Vec<u8>> {
-        let failed =
-            |cause: &dyn std::fmt::Display| Error::new(format!("cannot draw the picture: {cause}"));
-        let font = font();
-        let [width, height] = self.size.map(|length| length.round() as u32);
-        let mut pixels = Pixmap::new(width, height).ok_or_else(|| failed(&"it has no size"))?;
-        pixels.fill(Color::WHITE);
+        let (font, [width, height]) = (font(), self.size.map(|length| length.round() as u32));
+        let mut canvas = Canvas::white(width as usize, height as usize);
         for (shape, colour, pen) in &self.shapes {
-            let Some(path) = outline(shape, &font) else { continue };
-            let ([_, red, green, blue], mut paint) = (colour.to_be_bytes(), Paint::default());
-            paint.anti_alias = !matches!(shape, Shape::Rectangle(_));
-            match *pen {
-                Pen::Fill(opacity) => {
-                    paint.set_color_rgba8(red, green, blue, (255.0 * opacity).round() as u8);
-                    pixels.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+            let (path, opacity) = match (shape, *pen) {
+                (&Shape::Rectangle(frame), Pen::Fill(opacity)) => {
+                    canvas.fill_rectangle(frame, *colour, opacity as f32);
+                    continue;
                 }
-                Pen::Stroke(width, dashes) => {
-                    let stroke = Stroke {
-                        width: width as f32,
-                        line_cap: dashes.map_or(LineCap::Round, |_| LineCap::Butt),
-                        line_join: LineJoin::Round,
-                        dash: dashes.and_then(|dashes| StrokeDash::new(dashes.into(), 0.0)),
-                        ..Stroke::default()
-                    };
-                    paint.set_color_rgba8(red, green, blue, 255);
-                    pixels.stroke_path(&path, &paint, &stroke, Transform::identity(), None);
+                (_, Pen::Fill(opacity)) => (outline(shape, &font), opacity),
+                (_, Pen::Stroke(width, dashes)) => {
+                    (outline(shape, &font).and_then(|line| stroked(line, width, dashes)), 1.0)
                 }
-            }
+            };
+            path.iter().for_each(|path| canvas.fill(path, *colour, opacity as f32));
         }
 
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, width, height);
-        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_color(png::ColorType::Rgb);
         // The usual compression would take longer than a quick run's training.
         encoder.set_compression(png::Compression::Fastest);
         let written =
-            encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels.data()));
-        written.map_err(|cause| failed(&cause))?;
+            encoder.write_header().and_then(|mut writer| writer.write_image_data(canvas.bytes()));
+        written.map_err(|cause| Error::new(format!("cannot draw the picture: {cause}")))?;
         Ok(png)
     }
+}
+
+/// The outline of the ink that a pen leaves along a line.
+fn stroked(line: Path, width: f64, dashes: Dashes) -> Option<Path> {
+    let (line, line_cap) = match dashes {
+        Some(dashes) => (line.dash(&StrokeDash::new(dashes.into(), 0.0)?, 1.0)?, LineCap::Butt),
+        None => (line, LineCap::Round),
+    };
+    let pen =
+        Stroke { width: width as f32, line_cap, line_join: LineJoin::Round, ..Stroke::default() };
+    line.stroke(&pen, 1.0)
 }
 
 /// `None` if there is nothing to see.

@@ -42,7 +42,8 @@ fn long_run_without_the_games_value_takes_a_line_in_each_seat() {
 }
 
 #[test]
-fn a_hunt_that_finds_nothing_claims_nothing() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_a_hunt_that_finds_nothing_claims_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("one.txt", "3322");
     let line = "grade perfect --game connect4:5x5 --positions one.txt --hunt 1s --threads 1";

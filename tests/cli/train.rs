@@ -221,7 +221,8 @@ fn each_sitting_has_one_event_file_whose_name_sorts_last() {
 }
 
 #[test]
-fn early_points_show_the_climb_and_change_nothing_else() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_early_points_show_the_climb_and_change_nothing_else() {
     let sandbox = Sandbox::new();
     let points = |recipe: &str, interval: u64| {
         let out = format!("{recipe}{interval}");
@@ -240,7 +241,8 @@ fn early_points_show_the_climb_and_change_nothing_else() {
 }
 
 #[test]
-fn a_changed_setting_that_does_nothing_is_named() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_a_changed_setting_that_does_nothing_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("deep.toml", "base = 'classic'\ndepth = 6");
     let small = "--game connect4:4x3 --games 2560";
