@@ -141,7 +141,9 @@ def test_ctrl_c_saves_and_is_no_forfeit_even_if_the_function_catches_it(threads,
     players = [interrupted_once, first_free, "easy"]
     with pytest.raises(KeyboardInterrupt, match="out='stopped'"):
         afterstate.tournament(players, **BRIEF, threads=threads, out="stopped")
-    assert 1 < len(Path("stopped/games.csv").read_text().splitlines()) < 31
+    # Games are saved in order, and among several threads the first may be the last to end.
+    if threads == 1:
+        assert 1 < len(Path("stopped/games.csv").read_text().splitlines()) < 31
     resumed = afterstate.tournament(players, **BRIEF, out="stopped")
     so_far = next(calls)
     whole = afterstate.tournament(players, **BRIEF)

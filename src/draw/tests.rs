@@ -177,3 +177,28 @@ fn a_comparison_draws_no_line_where_only_others_were_measured() {
     });
     assert_eq!(Vec::from_iter(lengths.take(2)), [25, 20]);
 }
+
+#[test]
+fn a_shape_takes_as_much_ink_as_its_area_on_the_page() {
+    use std::f64::consts::PI;
+    let line = || Shape::Points(vec![[10.3, 10.0], [40.3, 50.0]]);
+    let cases = [
+        (Shape::Rectangle([5.0, 5.0, 30.0, 7.0]), Pen::Fill(1.0), 210.0),
+        (Shape::Rectangle([50.0, -5.0, 30.0, 7.0]), Pen::Fill(1.0), 20.0),
+        (Shape::Circle([30.2, 30.7], 20.0), Pen::Fill(0.5), 200.0 * PI),
+        (Shape::Circle([0.0, 60.0], 20.0), Pen::Fill(1.0), 100.0 * PI),
+        (Shape::Circle([500.0, -500.0], 20.0), Pen::Fill(1.0), 0.0),
+        (Shape::Points(vec![[1.5, 1.5], [41.5, 1.5], [9.0, 31.5]]), Pen::Fill(1.0), 600.0),
+        (line(), Pen::Stroke(4.0, None), 200.0 + 4.0 * PI),
+        (line(), Pen::Stroke(4.0, Some([7.0, 3.0])), 140.0),
+    ];
+    for (shape, pen, area) in cases {
+        let mut drawing = Drawing::new(60.0, 60.0);
+        drawing.add(shape, 0, pen);
+        let file = std::io::Cursor::new(drawing.to_png().unwrap());
+        let mut pixels = [0; 3 * 60 * 60];
+        ::png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        let ink = pixels.iter().map(|&light| f64::from(255 - light)).sum::<f64>() / 765.0;
+        assert!((ink - area).abs() <= 0.02 * area, "{ink} for {area}");
+    }
+}
