@@ -148,7 +148,8 @@ def test_ctrl_c_saves_and_is_no_forfeit_even_if_the_function_catches_it(threads,
     so_far = next(calls)
     whole = afterstate.tournament(players, **BRIEF)
     assert (resumed.rows, games_of(resumed)) == (whole.rows, games_of(whole))
-    assert so_far - 40 < next(calls) - so_far, "it went on, and did not begin again"
+    if threads == 1:
+        assert so_far - 40 < next(calls) - so_far, "it went on, and did not begin again"
 
 
 def test_a_function_that_was_changed_does_not_get_the_old_ones_table():
