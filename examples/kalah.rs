@@ -191,7 +191,8 @@ mod tests {
     }
 
     #[test]
-    fn both_learners_end_unbeatable() -> Result<(), Error> {
+    #[ignore = "takes seconds; .ci/run runs it"]
+    fn long_run_both_learners_end_unbeatable() -> Result<(), Error> {
         let arena = Arena::from_game(Kalah);
         let online =
             "learner = 'online'\noptimiser = 'sgd'\nlearning_rate = 0.002\nexploration = 0.5";

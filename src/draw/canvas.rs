@@ -6,13 +6,13 @@ use tiny_skia_path::{Path, PathSegment, Point};
 use super::shapes::Colour;
 
 pub(super) struct Canvas {
-    size: [usize; 2],
+    pub size: [usize; 2],
     pixels: Vec<[u8; 3]>,
 }
 
 impl Canvas {
-    pub(super) fn white(width: usize, height: usize) -> Self {
-        Self { size: [width, height], pixels: vec![[255; 3]; width * height] }
+    pub(super) fn white(size: [usize; 2]) -> Self {
+        Self { size, pixels: vec![[255; 3]; size[0] * size[1]] }
     }
 
     /// Red, green and blue, row by row.

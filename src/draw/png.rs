@@ -9,9 +9,8 @@ use super::shapes::{Anchor, Dashes, Drawing, Pen, Shape};
 use crate::error::{Error, Result};
 
 impl Drawing {
-    pub(crate) fn to_png(&self) -> Result<Vec<u8>> {
-        let (font, [width, height]) = (font(), self.size.map(|length| length.round() as u32));
-        let mut canvas = Canvas::white(width as usize, height as usize);
+    pub(super) fn painted(&self) -> Canvas {
+        let (font, mut canvas) = (font(), Canvas::white(self.size.map(|it| it.round() as usize)));
         for (shape, colour, pen) in &self.shapes {
             let (path, opacity) = match (shape, *pen) {
                 (&Shape::Rectangle(frame), Pen::Fill(opacity)) => {
@@ -25,8 +24,12 @@ impl Drawing {
             };
             path.iter().for_each(|path| canvas.fill(path, *colour, opacity as f32));
         }
+        canvas
+    }
 
-        let mut png = Vec::new();
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>> {
+        let (canvas, mut png) = (self.painted(), Vec::new());
+        let [width, height] = canvas.size.map(|length| length as u32);
         let mut encoder = png::Encoder::new(&mut png, width, height);
         encoder.set_color(png::ColorType::Rgb);
         // The usual compression would take longer than a quick run's training.

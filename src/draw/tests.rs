@@ -195,10 +195,8 @@ fn a_shape_takes_as_much_ink_as_its_area_on_the_page() {
     for (shape, pen, area) in cases {
         let mut drawing = Drawing::new(60.0, 60.0);
         drawing.add(shape, 0, pen);
-        let file = std::io::Cursor::new(drawing.to_png().unwrap());
-        let mut pixels = [0; 3 * 60 * 60];
-        ::png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
-        let ink = pixels.iter().map(|&light| f64::from(255 - light)).sum::<f64>() / 765.0;
+        let canvas = drawing.painted();
+        let ink = canvas.bytes().iter().map(|&light| f64::from(255 - light)).sum::<f64>() / 765.0;
         assert!((ink - area).abs() <= 0.02 * area, "{ink} for {area}");
     }
 }

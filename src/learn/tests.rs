@@ -63,7 +63,8 @@ fn with_table(game: &Arc<Mnk>, recipe: Recipe) -> Classic<Mnk, Table> {
 }
 
 #[test]
-fn a_table_converges_to_the_solvers_values() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_a_table_converges_to_the_solvers_values() {
     let (game, job) = (Arc::new(Mnk::tictactoe()), Job::default());
     let tree = Tree::walk(&*game, 10_000, &job).unwrap().unwrap();
     let in_self_play = [("easy", "0"), ("hard", "0"), ("self_play", "1")];

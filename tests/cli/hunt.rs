@@ -16,7 +16,8 @@ fn play_out(sandbox: &Sandbox, player: &str, line: &Value, is_first: bool) -> St
 }
 
 #[test]
-fn a_line_that_is_found_beats_the_player_in_a_real_game() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_a_line_that_is_found_beats_the_player_in_a_real_game() {
     let sandbox = Sandbox::new();
     sandbox.write("one.txt", "4455");
     for player in ["trained@level=3 --game connect4", "trained@nodes=300 --game connect4"] {

@@ -46,7 +46,8 @@ fn long_run_of_classic_stays_as_weak_as_the_system_that_it_copies() {
 }
 
 #[test]
-fn the_built_in_models_are_strong() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_the_built_in_models_are_strong() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.object("grade trained")["mistakes"], 0);
     assert!(number(&sandbox.object("grade trained --game connect4")["mistakes"]) < 100.0);

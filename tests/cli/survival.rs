@@ -140,7 +140,8 @@ fn assert_saved(sandbox: &Sandbox, run: &str) {
 }
 
 #[test]
-fn every_signal_keeps_the_work_of_every_long_command() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_every_signal_keeps_the_work_of_every_long_command() {
     for LongCommand { line, begin, growing, assert_kept } in LONG_COMMANDS {
         for signal in ["INT", "TERM", "HUP"] {
             println!("{signal} to `{line}`");
@@ -235,7 +236,8 @@ fn a_run_resumes_after_a_full_disk() {
 }
 
 #[test]
-fn a_comparison_that_is_stopped_resumes_to_the_same_runs() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_a_comparison_that_is_stopped_resumes_to_the_same_runs() {
     let sandbox = Sandbox::new();
     let compare = "compare classic --games 30000 --seeds 4 --threads 1 --out";
     let mut running = sandbox.spawn(&format!("{compare} stopped"));

@@ -80,7 +80,8 @@ fn two_players_play_the_games_of_their_match() {
 }
 
 #[test]
-fn a_tournament_that_is_stopped_killed_or_extended_gives_the_same_table() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_a_tournament_that_is_stopped_killed_or_extended_gives_the_same_table() {
     let sandbox = Sandbox::new();
     let line = "tournament hard easy mcts@nodes=30 trained --no-grade --games";
     let whole = sandbox.objects(&format!("{line} 2400 --out whole --threads 1"));

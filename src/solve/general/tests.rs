@@ -86,7 +86,8 @@ fn verdict_at_start<G: Game>(game: G) -> Result<Verdict> {
 }
 
 #[test]
-fn every_position_of_small_games_agrees_with_minimax() {
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_every_position_of_small_games_agrees_with_minimax() {
     for table_bytes in [1 << 10, 1 << 24] {
         check_every_position(Mnk::tictactoe(), table_bytes);
         check_every_position(Mnk::new(4, 3, 3).unwrap(), table_bytes);
