@@ -87,7 +87,7 @@ impl<G: Game> History<G> {
     }
 
     /// How the game would end if both sides went on at random. Repetitions do not end it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play_out(&self, game: &G, random: &mut Random) -> Outcome {
         let (mut position, mut run) = (self.position(), self.reversible_plies());
         let longest_run = game.reversible_plies_to_draw().unwrap_or(LONGEST_GAME);
