@@ -142,13 +142,14 @@ def test_ctrl_c_saves_and_is_no_forfeit_even_if_the_function_catches_it(threads,
     with pytest.raises(KeyboardInterrupt, match="out='stopped'"):
         afterstate.tournament(players, **BRIEF, threads=threads, out="stopped")
     # Games are saved in order, and among several threads the first may be the last to end.
-    if threads == 1:
+    has_games = threads == 1 or Path("stopped/games.csv").exists()
+    if has_games:
         assert 1 < len(Path("stopped/games.csv").read_text().splitlines()) < 31
     resumed = afterstate.tournament(players, **BRIEF, out="stopped")
     so_far = next(calls)
     whole = afterstate.tournament(players, **BRIEF)
     assert (resumed.rows, games_of(resumed)) == (whole.rows, games_of(whole))
-    if threads == 1:
+    if has_games:
         assert so_far - 40 < next(calls) - so_far, "it went on, and did not begin again"
 
 

@@ -23,6 +23,7 @@ pub(super) fn settings(recipe: &Recipe) -> Map<String, Value> {
     object(all.filter(|it| applies(it.0)).map(|(key, value, _)| (key, value)))
 }
 
+/// `collect` would compile a sort for each caller.
 pub(super) fn object(texts: impl Iterator<Item = (&'static str, String)>) -> Map<String, Value> {
     let mut object = Map::new();
     object.extend(texts.map(|(key, text)| (key.into(), text.into())));

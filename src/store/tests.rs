@@ -159,7 +159,7 @@ fn a_link_is_written_through_and_stays_a_link() {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn a_damaged_model_never_plays_other_weights(bytes in damaged(model().to_bytes())) {

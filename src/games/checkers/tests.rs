@@ -328,7 +328,7 @@ fn the_longest_capture_keeps_its_path() {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn the_bitboards_agree_with_the_plain_rules(position in any_position()) {

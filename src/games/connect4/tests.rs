@@ -182,7 +182,7 @@ fn lines(width: isize, height: isize) -> Vec<Vec<usize>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn the_rules_agree_with_a_walk_over_the_grid((width, height) in any_size(), seed: u64) {

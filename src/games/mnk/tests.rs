@@ -128,7 +128,7 @@ fn boards_of_every_shape_keep_the_contract() {
 }
 
 proptest! {
-    #![proptest_config(seeded(250))]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn lines_agree_with_a_walk_over_the_grid(m in 1..=8isize, n in 1..=8isize, k in 1..=6isize, a: u64, b: u64) {

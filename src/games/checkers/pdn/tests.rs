@@ -247,7 +247,7 @@ fn with_data_the_standards_examples_parse_and_name_their_variant() {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn what_is_written_reads_back(
