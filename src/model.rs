@@ -71,6 +71,8 @@ pub(crate) enum Encoding {
     Planes,
     /// [`Game::features`].
     Features,
+    /// [`Game::pattern_bits`].
+    Patterns,
 }
 
 impl Encoding {
@@ -92,6 +94,7 @@ impl Encoder {
     pub(crate) fn inputs<G: Game>(self, game: &G) -> Result<(Input, usize)> {
         let count = match (self.encoding, game.cells()) {
             (Encoding::Features, _) => game.feature_count(),
+            (Encoding::Patterns, _) => game.pattern_count(),
             (_, 0) => refuse!(
                 "{} is not a game of marks on cells; set `encoding` to `features`",
                 game.name()
@@ -138,6 +141,11 @@ impl Encoder {
                 let start = inputs.len();
                 inputs.resize(start + game.feature_count().div_ceil(64), 0);
                 game.feature_bits(seen, &mut inputs[start..]);
+            }
+            Encoding::Patterns => {
+                let start = inputs.len();
+                inputs.resize(start + game.pattern_count().div_ceil(64), 0);
+                return game.pattern_bits(seen, &mut inputs[start..]) ^ (seen != afterstate);
             }
         }
         seen != afterstate

@@ -64,7 +64,7 @@ impl<G: Game> History<G> {
     }
 
     /// Plays a move that is known to be legal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play(&mut self, game: &G, played: G::Move) {
         let position = self.position();
         let reversible = game.is_reversible(position, played);

@@ -197,6 +197,32 @@ pub trait Game: Send + Sync + 'static {
         [0, 0]
     }
 
+    /// How many inputs [`Game::pattern_bits`] has.
+    #[doc(hidden)]
+    fn pattern_count(&self) -> usize {
+        self.feature_count()
+    }
+
+    /// Inputs that teach faster than the features, which cannot change once a model is saved.
+    /// It says whether they are a mirror image's.
+    #[doc(hidden)]
+    fn pattern_bits(&self, position: Self::Position, words: &mut [u64]) -> bool {
+        self.feature_bits(position, words);
+        false
+    }
+
+    /// A small number that a move keeps in other positions, for the history heuristic.
+    #[doc(hidden)]
+    fn move_number(&self, _position: Self::Position, _played: Self::Move) -> usize {
+        0
+    }
+
+    /// About how far one ply of search moves a trained network's score. Pruning margins scale with it.
+    #[doc(hidden)]
+    fn score_error(&self) -> f32 {
+        0.1
+    }
+
     /// Whether the rules run in an interpreter, one call at a time, and cost more than a network.
     #[doc(hidden)]
     fn is_interpreted(&self) -> bool {

@@ -63,6 +63,14 @@ pub(super) fn adam(
     }
 }
 
+/// Weight decay. Weights that only grow make each step count for less, and leave units dead.
+#[inline(always)]
+pub(super) fn shrink(weights: &mut [Block], kept: f32) {
+    for weight in cast_slice_mut::<_, f32>(weights) {
+        *weight *= kept;
+    }
+}
+
 /// The momentum of a silent unit decays into denormal numbers, which many CPUs handle slowly.
 #[inline(always)]
 pub(super) fn flush_tiny(numbers: &mut [Block]) {

@@ -6,7 +6,7 @@ use super::forward::{Dropout, Scratch};
 use super::instructions::{Instructions, with_lanes};
 use super::lanes::{Block, Lanes};
 use super::network::Network;
-use super::optimiser::{Optimiser, Update, adam, flush_tiny};
+use super::optimiser::{Optimiser, Update, adam, flush_tiny, shrink};
 use super::shape::{CLASSIC, DEFAULT};
 use super::tensor::Tensor;
 use crate::error::Result;
@@ -19,6 +19,8 @@ pub(crate) struct Trainer {
     pub network: Network,
     /// The updates made so far.
     pub steps: u64,
+    /// Each batch shrinks the weights by this times the learning rate, as in AdamW.
+    pub weight_decay: f32,
     optimiser: Optimiser,
     momentum: f32,
     dropout: f32,
@@ -41,6 +43,7 @@ impl Trainer {
         Self {
             network,
             steps: 0,
+            weight_decay: 0.0,
             optimiser,
             momentum,
             dropout,
@@ -128,7 +131,7 @@ impl Trainer {
     /// Adds the latest examples to the gradient. Given a `rate`, it then moves the weights.
     fn gather(&mut self, is_first: bool, rate: Option<f32>, job: Option<&Job>) {
         self.steps += u64::from(rate.is_some());
-        let Self { optimiser, momentum, steps, ref batch, .. } = *self;
+        let Self { optimiser, momentum, steps, weight_decay, ref batch, .. } = *self;
         let Network { weights, instructions, .. } = &mut self.network;
         let (means, squares) = self.moments.split_at_mut(weights.len());
         let mut rest = [&mut weights[..], means, squares, &mut self.gradient];
@@ -145,6 +148,9 @@ impl Trainer {
                 }
                 batch.add_gradient(lanes, part, gradient);
                 let Some(rate) = rate else { return };
+                if weight_decay > 0.0 {
+                    shrink(weights, (1.0 - rate * weight_decay).max(0.0));
+                }
                 match optimiser {
                     Optimiser::Sgd => Update { weights, velocity: means, momentum, rate }
                         .take(lanes, 0, 1.0, gradient),
@@ -155,6 +161,9 @@ impl Trainer {
                 if steps.is_multiple_of(STEPS_BETWEEN_FLUSHES) {
                     flush_tiny(means);
                     flush_tiny(squares);
+                    if weight_decay > 0.0 {
+                        flush_tiny(weights);
+                    }
                 }
             })
         });

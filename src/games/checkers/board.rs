@@ -1,7 +1,7 @@
 //! Sets of squares as 32 bits, and the diagonals that join them.
 
 /// The rows that begin with a light square: 1 to 4, 9 to 12 and so on.
-const INDENTED: u32 = 0x0f0f_0f0f;
+pub(super) const INDENTED: u32 = 0x0f0f_0f0f;
 const LEFT_EDGE: u32 = 0x1010_1010;
 const RIGHT_EDGE: u32 = 0x0808_0808;
 /// Where White's men are crowned.

@@ -33,7 +33,7 @@ mod typing;
 
 use crate::error::Result;
 use crate::game::{Game, Outcome, Side, features_from_bits, wins};
-use board::{BOTTOM_ROW, RIM, TOP_ROW};
+use board::{BOTTOM_ROW, INDENTED, RIM, TOP_ROW};
 
 pub(crate) use ballots::ballots;
 pub(crate) use moves::Move;
@@ -61,7 +61,7 @@ impl Game for Checkers {
         position.each_move(each);
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, position: Position, played: Move) -> Position {
         let (from, to) = (played.from(), played.to());
         // A man never comes back to its own first row, so either row crowns it.
@@ -74,7 +74,7 @@ impl Game for Checkers {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&self, position: Position) -> Option<Outcome> {
         let stuck = position.steppers() == 0 && position.jumpers() == 0;
         stuck.then_some(Outcome::Won(!position.turn))
@@ -91,6 +91,16 @@ impl Game for Checkers {
     #[inline]
     fn feature_bits(&self, position: Position, words: &mut [u64]) {
         features::fill(position, words);
+    }
+
+    fn pattern_count(&self) -> usize {
+        features::PATTERN_COUNT
+    }
+
+    #[inline]
+    fn pattern_bits(&self, position: Position, words: &mut [u64]) -> bool {
+        features::fill_patterns(position, words);
+        false
     }
 
     fn write_position(&self, position: Position) -> String {
@@ -114,25 +124,41 @@ impl Game for Checkers {
         played.captured == 0 && position.kings & played.from() != 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn must_capture(&self, position: Position) -> bool {
         position.jumpers() != 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn can_win_now(&self, position: Position) -> bool {
+        // A piece never captures on the rim, nor on its own row or any second row from that.
+        let jumpers = position.jumpers();
+        let spared = |rows: u32| if jumpers & !rows == 0 { rows } else { 0 };
+        let survivors = RIM | spared(INDENTED) | spared(!INDENTED);
         // A move fills one square, so pieces that survive it with two squares to go to can reply.
-        let survivors = if self.must_capture(position) { RIM } else { u32::MAX };
         let ways_out = position.passed().step_targets(survivors);
-        let mut found = false;
-        if ways_out & ways_out.wrapping_sub(1) == 0 {
-            self.moves(position, |m| found |= wins(self, position, m));
-        }
-        found
+        ways_out & ways_out.wrapping_sub(1) == 0 && has_winning_move(position)
+    }
+
+    #[inline]
+    fn move_number(&self, _: Position, played: Move) -> usize {
+        played.ends()
+    }
+
+    #[inline]
+    fn score_error(&self) -> f32 {
+        0.05
     }
 
     #[inline]
     fn random_move(&self, position: Position, bits: u64) -> Move {
         position.random_move(bits)
     }
+}
+
+#[inline(never)]
+fn has_winning_move(position: Position) -> bool {
+    let mut found = false;
+    position.each_move(|m| found |= wins(&Checkers, position, m));
+    found
 }

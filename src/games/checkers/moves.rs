@@ -35,6 +35,12 @@ impl Move {
         1 << ((self.route >> SQUARE_BITS) % 32)
     }
 
+    /// The first and the last square, as one number.
+    #[inline]
+    pub(super) fn ends(self) -> usize {
+        self.route as usize % (1 << (2 * SQUARE_BITS))
+    }
+
     /// The numbers of the squares that the piece stands on, from first to last.
     pub(super) fn squares(self) -> Vec<usize> {
         let mut path = vec![self.from()];
@@ -97,7 +103,7 @@ impl Position {
     }
 
     /// The pieces of the side to move that can jump.
-    #[inline]
+    #[inline(always)]
     pub(super) fn jumpers(self) -> u32 {
         in_any_direction(|direction| self.jumping(direction))
     }

@@ -39,3 +39,54 @@ fn fill_side(shape: &Shape, stones: u64, others: u64, planes: &mut Planes) {
     planes.push(shape.promising(stones, others) & !taken & !winning, width);
     planes.push(shape.claimable(stones, taken) & !winning, width);
 }
+
+/// The standard board's lines lie in three planes of this many bits.
+const LINE_PLANE: usize = 27;
+
+pub(super) fn pattern_count(game: &Connect4) -> usize {
+    let cells = plane_width(&game.shape);
+    if game.shape.is_standard() { 5 * cells + 12 * LINE_PLANE + 2 } else { count(game) }
+}
+
+/// A stone matters only by the lines that it can still complete, so these take the stones' place.
+/// For each side: its winning and its claimable cells, as above; its [`Shape::open_lines`] with at least
+/// one stone; and those with at least two. Then the cells that can be played, and whose turn it is.
+#[inline]
+pub(super) fn fill_patterns(game: &Connect4, position: Position, words: &mut [u64]) -> bool {
+    if !game.shape.is_standard() {
+        fill(game, position, words);
+        return false;
+    }
+    let image = game.mirror(position, 1);
+    let is_mirrored = leftness(image) > leftness(position);
+    let position = if is_mirrored { image } else { position };
+    let mut planes = Planes::new(words);
+    fill_lines(position.moved, position.to_move, &mut planes);
+    fill_lines(position.to_move, position.moved, &mut planes);
+    planes.push(Shape::STANDARD.playable(position.taken()), plane_width(&Shape::STANDARD));
+    planes.push(1 << game.turn(position) as u8, 2);
+    is_mirrored
+}
+
+/// Patterns show the board with its fuller side on the left, so that like positions look alike.
+#[inline(always)]
+fn leftness(position: Position) -> impl Ord {
+    let (shape, taken) = (&Shape::STANDARD, position.taken());
+    let stones = (taken & ((1 << (3 * shape.stride)) - 1)).count_ones();
+    (stones, shape.stack(taken, 2), shape.stack(taken, 1), shape.stack(position.moved, 2), position)
+}
+
+#[inline(always)]
+fn fill_lines(stones: u64, others: u64, planes: &mut Planes) {
+    let (shape, taken) = (&Shape::STANDARD, stones | others);
+    let winning = shape.winning(stones, taken);
+    planes.push(winning, plane_width(shape));
+    planes.push(shape.claimable(stones, taken) & !winning, plane_width(shape));
+    for [up, across, rising, falling] in shape.open_lines(stones, others) {
+        // Upright lines begin in the lowest three rows, so the last three columns fit above the first.
+        let left = 4 * shape.stride;
+        planes.push(up & ((1 << left) - 1) | up >> left << 3, LINE_PLANE);
+        planes.push(across, LINE_PLANE);
+        planes.push(rising | falling, LINE_PLANE);
+    }
+}

@@ -71,6 +71,15 @@ impl Game for Connect4 {
         features::fill(self, position, words);
     }
 
+    fn pattern_count(&self) -> usize {
+        features::pattern_count(self)
+    }
+
+    #[inline]
+    fn pattern_bits(&self, position: Position, words: &mut [u64]) -> bool {
+        features::fill_patterns(self, position, words)
+    }
+
     fn write_position(&self, position: Position) -> String {
         notation::write_position(self, position)
     }
@@ -138,6 +147,16 @@ impl Game for Connect4 {
         let open = top & !position.taken();
         let chosen = ones(open).nth(share_of(bits, open.count_ones() as usize));
         self.column_of(chosen.expect("an open position has an open column"))
+    }
+
+    #[inline]
+    fn move_number(&self, position: Position, column: u8) -> usize {
+        (self.playable_cells(position) & self.shape.column(column.into())).trailing_zeros() as usize
+    }
+
+    #[inline]
+    fn score_error(&self) -> f32 {
+        0.15
     }
 
     #[inline]

@@ -183,12 +183,24 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn promising(&self, stones: u64, others: u64) -> u64 {
         let mut cells = 0;
-        for direction in self.directions {
-            let [a, b, c, d] = direction.gather(stones);
-            let two = a & b | c & d | (a | b) & (c | d);
-            cells |= direction.scatter([two & direction.lines_in(!others); 4]);
+        let [_, lines] = self.open_lines(stones, others);
+        for (index, direction) in self.directions.into_iter().enumerate() {
+            cells |= direction.scatter([lines[index]; 4]);
         }
         cells
+    }
+
+    /// For each direction, the first cells of the lines that hold none of `others`: those with at least
+    /// one of `stones`, and those with at least two.
+    #[inline(always)]
+    pub(crate) fn open_lines(&self, stones: u64, others: u64) -> [[u64; 4]; 2] {
+        let (mut one, mut two) = ([0; 4], [0; 4]);
+        for (index, direction) in self.directions.into_iter().enumerate() {
+            let ([a, b, c, d], open) = (direction.gather(stones), direction.lines_in(!others));
+            one[index] = (a | b | c | d) & open;
+            two[index] = (a & b | c & d | (a | b) & (c | d)) & open;
+        }
+        [one, two]
     }
 
     /// The gaps of the lines that `stones` have begun, where all gaps are on odd rows or all on even ones.

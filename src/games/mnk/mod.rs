@@ -146,6 +146,11 @@ impl Game for Mnk {
     }
 
     #[inline]
+    fn move_number(&self, _: Position, cell: u8) -> usize {
+        cell.into()
+    }
+
+    #[inline]
     fn cells(&self) -> usize {
         self.columns * self.rows
     }

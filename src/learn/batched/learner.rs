@@ -53,10 +53,11 @@ impl Batched {
     pub(crate) fn new<G: Game>(
         game: Arc<G>,
         new_rivals: impl Fn(&Recipe) -> Rivals<G> + Send + Sync + 'static,
-        trainer: Trainer,
+        mut trainer: Trainer,
         recipe: Recipe,
         is_blind: bool,
     ) -> Result<Self> {
+        trainer.weight_decay = recipe.batched.weight_decay as f32;
         let (name, player) = (game.name(), trainer.network.clone());
         let replay = ReplayBuffer::new(recipe.batched.replay as usize, player.shape().words())?;
         let has_symmetry = game.symmetries() > 1;

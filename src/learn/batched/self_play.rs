@@ -11,12 +11,16 @@ use crate::learn::pairing::{Pairing, Rivals};
 use crate::learn::recipe::Recipe;
 use crate::model::{Model, ModelEvaluator};
 use crate::net::{Frozen, Scorer};
-use crate::players::{Budget, Search, Turn};
+use crate::players::{Budget, Player, Search, Turn};
 use crate::random::{Purpose, Random};
 
 /// One game in this many never ends early, so that endings are learnt too.
 const PLAYED_OUT: u64 = 4;
 const IDLE_PLIES: usize = 16;
+/// A value this near to zero is a level game's.
+const LEVEL: f32 = 0.05;
+/// From this value on, a side has something to play for in an ending.
+const EDGE: f32 = 0.1;
 
 /// What the games of a round share.
 pub(super) struct Round<'a> {
@@ -39,6 +43,8 @@ pub(super) struct Played {
 pub(super) struct Players<G: Game> {
     rivals: Rivals<G>,
     search: Search<G>,
+    /// A quiet win takes many exact moves. A shallow search never finds it, and would teach that it is a draw.
+    ending_search: Search<G>,
     /// For [`Game::greedy_move`], where a search would do no more than that.
     scorer: Option<Scorer>,
     /// The one that both score with.
@@ -54,9 +60,12 @@ type Searched<G> = (<G as Game>::Position, f32, bool);
 impl Round<'_> {
     pub(super) fn players<G: Game>(&self, rivals: Rivals<G>) -> Players<G> {
         let budget = Budget::Depth(self.recipe.batched.depth as u32);
+        let nodes = Budget::Nodes(self.recipe.batched.ending_nodes);
         Players {
             rivals,
             search: Search::new(ModelEvaluator::quick(&self.model), budget),
+            ending_search: Search::new(ModelEvaluator::quick(&self.model), nodes)
+                .keeping_table(true),
             scorer: self.greedy_scorer(),
             network: self.model.frozen.clone(),
             history: History::empty(),
@@ -81,6 +90,7 @@ impl Round<'_> {
         if !players.network.is(&self.model.frozen) {
             players.network = self.model.frozen.clone();
             players.search.set_evaluator(ModelEvaluator::quick(&self.model));
+            players.ending_search.set_evaluator(ModelEvaluator::quick(&self.model));
             players.scorer = self.greedy_scorer();
         }
         let mut played = Played::default();
@@ -106,7 +116,7 @@ impl Round<'_> {
     fn play_game<G: Game>(
         &self,
         game: &G,
-        Players { rivals, search, scorer, history, searched, moves, .. }: &mut Players<G>,
+        Players { rivals, search, ending_search, scorer, history, searched, moves, .. }: &mut Players<G>,
         index: u64,
         pairing: Pairing,
         random: &mut Random,
@@ -115,10 +125,10 @@ impl Round<'_> {
         let epsilon = recipe.rates(index, self.clock).exploration;
         // Left to itself the network would play the same few games, and know no other positions.
         let opening = random.below(settings.random_opening as usize + 1);
-        let may_end_early = settings.resign > 0.0
-            && pairing.opponent.is_none()
-            && !index.is_multiple_of(PLAYED_OUT);
+        let may_end_early = settings.resign > 0.0 && pairing.opponent.is_none();
+        let is_played_out = !may_end_early || index.is_multiple_of(PLAYED_OUT);
         rivals.forget();
+        ending_search.forget();
         history.restart(game.start());
         searched.clear();
         loop {
@@ -130,20 +140,29 @@ impl Round<'_> {
                 history.play(game, self.explore(game, position, random, moves));
                 continue;
             }
-            let (best, value) = match scorer.as_mut().and_then(|it| greedy(game, position, it)) {
-                Some(found) => job.check_stop().map(|()| found)?,
-                None => search.best(&Turn { game, history, random, job })?,
+            let is_ending = settings.ending_nodes > 0
+                && is_played_out
+                && history.reversible_plies() > 0
+                && searched.last().is_some_and(|(_, value, _)| value.abs() > EDGE);
+            let (best, value) = if is_ending {
+                ending_search.best(&Turn { game, history, random, job })?
+            } else if let Some(found) = scorer.as_mut().and_then(|it| greedy(game, position, it)) {
+                job.check_stop().map(|()| found)?
+            } else {
+                search.best(&Turn { game, history, random, job })?
             };
             let (chosen, is_its_own) = match pairing.rival_for(game.turn(position)) {
                 Some(rival) => (rivals.choose(rival, Turn { game, history, random, job })?, false),
                 None if random.chance(epsilon) => {
                     (self.explore(game, position, random, moves), false)
                 }
-                None if settings.noise > 0.0 => (nearly_best(search, settings.noise, random), true),
+                None if settings.noise > 0.0 && !is_ending => {
+                    (nearly_best(search, settings.noise, random), true)
+                }
                 None => (best, true),
             };
-            let ending =
-                adjudicate(game, history, value, settings.resign).filter(|_| may_end_early);
+            let ending = adjudicate(game, history, value, settings.resign, is_played_out)
+                .filter(|_| may_end_early);
             let is_followed = (is_its_own || chosen == best) && ending.is_none();
             searched.push((position, value.clamp(-1.0, 1.0), is_followed));
             if let Some(outcome) = ending {
@@ -221,10 +240,17 @@ fn nearly_best<G: Game>(search: &Search<G>, noise: f64, random: &mut Random) -> 
 }
 
 /// The result of a game that has little left to teach: one that is decided, or is going nowhere.
-fn adjudicate<G: Game>(game: &G, history: &History<G>, value: f32, resign: f64) -> Option<Outcome> {
+fn adjudicate<G: Game>(
+    game: &G,
+    history: &History<G>,
+    value: f32,
+    resign: f64,
+    is_played_out: bool,
+) -> Option<Outcome> {
     let mover = game.turn(history.position());
-    if f64::from(value.abs()) > resign {
+    if !is_played_out && f64::from(value.abs()) > resign {
         return Some(Outcome::Won(if value > 0.0 { mover } else { !mover }));
     }
-    (history.reversible_plies() >= IDLE_PLIES).then_some(Outcome::Drawn)
+    let is_idle = history.reversible_plies() >= IDLE_PLIES;
+    (is_idle && (!is_played_out || value.abs() < LEVEL)).then_some(Outcome::Drawn)
 }

@@ -13,8 +13,11 @@ settings! {
         /// Batched: before it chooses, up to this much is added to each move's score at random.
         noise: f64 | (0.0..=2.0),
         /// Batched: three self-play games in four end once a score passes this, or after 16 reversible
-        /// plies. At 0 every game is played out.
+        /// plies. The fourth is played out, unless it is level by then. At 0 every game is played out.
         resign: f64 | (0.0..=1.0),
+        /// Batched: in a game that is played out, a search of this many nodes makes each move that follows
+        /// a reversible one, unless the game is level. At 0, `depth` does.
+        ending_nodes: u64 | (0..=100_000),
         /// Batched: the games that one frozen copy of the network plays.
         round: u64 | (1..=100_000),
         /// Batched: the positions in a learning step.
@@ -23,5 +26,7 @@ settings! {
         replay: u64 | (1..=20_000_000),
         /// Batched: how often a position is learnt from, on average.
         reuse: f64 | (0.01..=100.0),
+        /// Batched: each learning step shrinks the weights by this times the learning rate.
+        weight_decay: f64 | (0.0..=1.0),
     }
 }

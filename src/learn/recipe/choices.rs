@@ -8,7 +8,7 @@ use crate::net::{Optimiser, Output};
 use crate::random::Random;
 
 choices!(Method: "online" => Online, "batched" => Batched);
-choices!(Encoding: "numbers" => Numbers, "planes" => Planes, "features" => Features);
+choices!(Encoding: "numbers" => Numbers, "planes" => Planes, "features" => Features, "patterns" => Patterns);
 choices!(Output: "linear" => Linear, "tanh" => Tanh);
 choices!(Symmetry: "none" => None, "reduce" => Reduce, "augment" => Augment);
 choices!(Optimiser: "sgd" => Sgd, "adam" => Adam);

@@ -9,6 +9,7 @@ use super::keys::Recipe;
 use super::yours::Yours;
 use crate::error::{Error, Result, quote, refuse};
 use crate::learn::settings::Settings;
+use crate::model::Encoding;
 use crate::notation::{is_fence, plain_signs, read_small_file};
 use crate::phrases::suggestion;
 use crate::platform::{exists, is_folder};
@@ -207,6 +208,10 @@ impl Source {
                 recipe.time = recipe.time.map(|time| time / 20);
             }
             _ => {}
+        }
+        // A user's evaluator is written for rows of one length.
+        if yours.evaluator.is_some() && recipe.encoding == Encoding::Patterns {
+            recipe.encoding = Encoding::Features;
         }
         for (key, value) in yours.implied(recipe.symmetry) {
             recipe.set(key, &value)?;

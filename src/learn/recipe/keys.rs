@@ -34,7 +34,7 @@ settings! {
         /// The units of each hidden ReLU layer.
         layers: Vec<usize>,
         /// What the network sees. "numbers": 1, 0 or 2 a cell. "planes": a bit a cell for each side.
-        /// "features": the game's own inputs.
+        /// "features": the game's own inputs. "patterns": a richer set in checkers and standard Connect Four.
         encoding: Encoding,
         /// The output unit: "linear", with squared error, or "tanh", with cross-entropy.
         output: Output,

@@ -1,13 +1,15 @@
 //! Negamax with alpha-beta pruning over any evaluator: iterative deepening in aspiration windows,
-//! principal variation search, a transposition table, killer moves, and quiescence search through
+//! principal variation search, a transposition table, killer moves and history, and quiescence search through
 //! captures and threats.
 //!
 //! Values are for the side to move. The evaluator's lie within ±1; a value beyond that is a proved
 //! win or loss, and further out the sooner it comes. A search to a depth is exact minimax. A search
-//! by nodes or time is selective: late move reductions spend less depth on moves that the evaluator dislikes.
+//! by nodes or time is selective: it spends less depth where the evaluator leaves little doubt.
 
 mod negamax;
 mod ordering;
+mod pruning;
+mod refutations;
 mod root;
 mod table;
 mod worker;
@@ -92,7 +94,7 @@ impl<G: Game> Search<G> {
         (moves.iter().map(score).collect(), negamax.nodes)
     }
 
-    /// Empties the table, unless this turn follows the last in one game. So a game repeats, whatever
+    /// Empties the tables, unless this turn follows the last in one game. So a game repeats, whatever
     /// was played before it.
     fn begin_turn(&mut self, turn: &Turn<G>) {
         let (start, moves) = (turn.history.position_at(0), turn.history.moves());
@@ -101,6 +103,8 @@ impl<G: Game> Search<G> {
         };
         if !self.last_turn.as_ref().is_some_and(follows) {
             self.table.clear();
+            self.worker.refutations.clear();
+            self.helpers.iter_mut().for_each(|helper| helper.refutations.clear());
         }
         self.last_turn = self.keeps_table.then(|| (start, moves.to_vec()));
     }

@@ -7,9 +7,6 @@ use crate::game::{Game, Verdict, fingerprint, sees_win};
 const LONGEST_LINE: usize = 250;
 const PLY: f32 = 1.0 / 1024.0;
 const WIN: f32 = 1.25;
-const FUTILE_DEPTH: u32 = 3;
-/// For each ply that is left.
-const FUTILITY_MARGIN: f32 = 0.22;
 
 impl<G: Game> Negamax<'_, G> {
     /// The value of a move for its player, with `depth` plies to search after it.
@@ -43,7 +40,8 @@ impl<G: Game> Negamax<'_, G> {
         beta: f32,
     ) -> Option<f32> {
         if depth > 0 {
-            let reduced = depth.saturating_sub(self.reduction(candidate, index, depth, alpha));
+            let reduced =
+                depth.saturating_sub(self.reduction(candidate, index, depth, alpha, beta));
             let value = self.try_move(candidate.played, reduced, alpha, alpha.next_up())?;
             if value <= alpha || value >= beta && reduced == depth {
                 return Some(value);
@@ -54,7 +52,7 @@ impl<G: Game> Negamax<'_, G> {
 
     /// Whether a capture or a threat is pending, so that the evaluator's word would mean little.
     #[inline]
-    pub(super) fn is_forced(&self, position: G::Position) -> bool {
+    fn is_forced(&self, position: G::Position) -> bool {
         self.game.must_capture(position) || self.looks_ahead && self.game.is_threatened(position)
     }
 
@@ -91,26 +89,39 @@ impl<G: Game> Negamax<'_, G> {
             if let Some(value) = known.and_then(|entry| self.settled(entry, ply, depth, beta)) {
                 return Some(value);
             }
-            // Reverse futility pruning: near the leaves, a side that is far ahead will stay so.
-            if self.selective && !is_forced && depth <= FUTILE_DEPTH && beta.abs() < 1.0 {
-                let value = self.evaluate(position, key) - FUTILITY_MARGIN * depth as f32;
-                if value >= beta {
-                    return Some(value);
-                }
-                self.reliance = before;
+            if self.selective
+                && !is_forced
+                && beta.abs() < 1.0
+                && let Some(value) = self.likely_cutoff(key, known, ply, depth, beta)?
+            {
+                return Some(value);
             }
         }
         let hint = known.map_or(Entry::NO_MOVE, |entry| entry.best);
-        let (value, best) = self.search_moves(ply, depth, alpha, beta, hint)?;
+        let found = self.search_moves(ply, depth, alpha, beta, hint)?;
+        self.remember(key, ply, depth, found, [alpha, beta], before);
+        Some(found.0)
+    }
+
+    /// Stores what a search found. It began with the reliance `before`.
+    #[inline]
+    pub(super) fn remember(
+        &self,
+        key: u64,
+        ply: usize,
+        depth: u32,
+        (value, best): (f32, u16),
+        [alpha, beta]: [f32; 2],
+        before: Reliance,
+    ) {
         let bound = self.bound(value, alpha, beta, before);
         let depth =
             if self.reliance.guesses == before.guesses { Entry::TO_THE_END } else { depth as u8 };
         self.table.store(key, Entry { value: shift_proof(value, ply as f32), depth, bound, best });
-        Some(value)
     }
 
     #[inline]
-    fn evaluate(&mut self, position: G::Position, key: u64) -> f32 {
+    pub(super) fn evaluate(&mut self, position: G::Position, key: u64) -> f32 {
         self.reliance.guesses += 1;
         if let Some(known) = self.worker.evaluations.get(key) {
             return known.value;
@@ -152,7 +163,7 @@ impl<G: Game> Negamax<'_, G> {
     }
 
     /// The value, and the place of the best move. That of `hint` is tried first.
-    fn search_moves(
+    pub(super) fn search_moves(
         &mut self,
         ply: usize,
         depth: u32,
@@ -204,14 +215,16 @@ impl<G: Game> Negamax<'_, G> {
             if floor >= beta {
                 break;
             }
-            let value = match index {
-                0 => self.try_move(candidate.played, depth, floor, beta)?,
-                _ => self.scout(candidate, index, depth, floor, beta)?,
+            // With a null window even the first move is reduced, if it is guessed to fall short.
+            let is_guessed = sorted_from == 0 && count > 1 && beta <= alpha.next_up();
+            let value = match index > 0 || is_guessed && candidate.guess < floor {
+                true => self.scout(candidate, index, depth, floor, beta)?,
+                false => self.try_move(candidate.played, depth, floor, beta)?,
             };
             best = best.max(value);
             if value >= beta {
                 if count > 1 {
-                    self.worker.plies[ply].killer = Some(candidate.played);
+                    self.note_refutation(first, first + index, ply, depth);
                 }
                 // A refutation stands alone, whatever the earlier moves relied on.
                 self.reliance.guesses -= so_far.guesses - before.guesses;

@@ -6,7 +6,7 @@ use crate::players::player::Budget;
 
 /// Shallower searches swing too much for an aspiration window to pay.
 const ASPIRING_DEPTH: u32 = 4;
-const ASPIRATION: f32 = 0.05;
+const ASPIRATION: f32 = 0.06;
 
 impl<G: Game> Negamax<'_, G> {
     /// Iterative deepening, from `first` plies after the root's moves. It leaves those moves on the

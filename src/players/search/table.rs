@@ -72,6 +72,12 @@ impl TranspositionTable {
         })
     }
 
+    /// Begins to load an entry, so that the waits for several overlap.
+    #[inline]
+    pub(super) fn prefetch(&self, fingerprint: u64) {
+        std::hint::black_box(self.slot(fingerprint).map(|[key, _]| key.load(Relaxed)));
+    }
+
     /// The newest entry always wins its slot, so old ones age out by themselves.
     #[inline]
     pub(super) fn store(&self, fingerprint: u64, Entry { value, depth, bound, best }: Entry) {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::refutations::Refutations;
 use super::table::TranspositionTable;
 use crate::game::{Game, History, sort_moves};
 use crate::job::Job;
@@ -32,6 +33,7 @@ pub(super) struct Worker<G: Game> {
     pub evaluator: Box<dyn Evaluator<G>>,
     /// The evaluator's latest answers. They change no result, so they are never forgotten.
     pub evaluations: TranspositionTable,
+    pub refutations: Refutations,
     /// The game, and then the moves that are being tried.
     pub line: History<G>,
     /// The moves of every position on that line.
@@ -79,6 +81,7 @@ impl<G: Game> Worker<G> {
         Self {
             evaluator,
             evaluations,
+            refutations: Refutations::new(entries),
             line: History::empty(),
             stack: Vec::new(),
             plies: Vec::new(),

@@ -35,7 +35,9 @@ impl Model {
 
     /// The name of the graph's input, and the length of its rows.
     pub(crate) fn onnx_input(&self) -> (&'static str, usize) {
-        match self.game == "tictactoe" && self.encoder.encoding != Encoding::Features {
+        match self.game == "tictactoe"
+            && matches!(self.encoder.encoding, Encoding::Numbers | Encoding::Planes)
+        {
             true => (BOARDS, CELLS),
             false => ("inputs", self.layers()[0]),
         }
