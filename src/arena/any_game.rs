@@ -95,7 +95,7 @@ pub(super) trait AnyGame: Any + Send + Sync {
     fn hunt(
         &self,
         grade: Grade,
-        players: [&AnyMaker; 2],
+        players: [&AnyMaker; 3],
         plan: HuntPlan,
         job: &Job,
     ) -> Result<Grade>;
@@ -372,7 +372,7 @@ impl<G: Game> AnyGame for Judge<G> {
     fn hunt(
         &self,
         grade: Grade,
-        players: [&AnyMaker; 2],
+        players: [&AnyMaker; 3],
         plan: HuntPlan,
         job: &Job,
     ) -> Result<Grade> {

@@ -75,12 +75,13 @@ impl Arena {
         if grade.unbeatable.is_some() || time.is_zero() {
             return Ok(grade);
         }
-        let guide = self.agent(match self.trained {
-            Some(_) => "trained@nodes=10000",
-            None if self.is_slow() => "mcts@nodes=50",
-            None => "mcts@nodes=5000",
-        })?;
-        let players = [self.maker(agent)?, self.maker(&guide)?];
+        let [guide, scout] = match self.trained {
+            Some(_) => ["trained@nodes=10000", "trained@depth=4"],
+            None if self.is_slow() => ["mcts@nodes=50"; 2],
+            None => ["mcts@nodes=5000"; 2],
+        };
+        let (guide, scout) = (self.agent(guide)?, self.agent(scout)?);
+        let players = [self.maker(agent)?, self.maker(&guide)?, self.maker(&scout)?];
         self.any.hunt(grade, players, HuntPlan { time, keep_going }, &self.job)
     }
 

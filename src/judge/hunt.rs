@@ -28,11 +28,11 @@ pub(crate) struct HuntPlan {
 }
 
 impl<G: Game> Judge<G> {
-    /// Adds what a hunt finds to a grade. The `guide` plays the other side, until a solver can.
+    /// Adds what a hunt finds to a grade. The `guide` and the `scout` play the other side: see [`Hunter`].
     pub(crate) fn hunt(
         &self,
         grade: Grade,
-        [player, guide]: [&Maker<G>; 2],
+        [player, guide, scout]: [&Maker<G>; 3],
         plan: HuntPlan,
         job: &Job,
     ) -> Result<Grade> {
@@ -49,7 +49,13 @@ impl<G: Game> Judge<G> {
             [Side::First, Side::Second].into_iter().filter(|&it| due(it) > Verdict::Loss),
         );
         let (quiet, solver) = (timed.part(), self.solver_maker().ok());
-        let hunter = || Hunter::new(player(), guide(), solver.as_ref().map(|new| new()));
+        let hunter = || Hunter {
+            quarry: player(),
+            guide: guide(),
+            scout: scout(),
+            solver: solver.as_ref().map(|new| new()),
+            knows_the_value: value.is_some(),
+        };
         let leads = [Leads::new(), Leads::new()];
         let play = |hunter: &mut Hunter<G>, index: usize| {
             let seat = seats[index % seats.len()];
@@ -123,7 +129,7 @@ fn replays<G: Game>(
     for &played in line.moves() {
         let is_its_turn = game.turn(history.position()) == seat;
         if is_its_turn
-            && player.choose(&mut Turn { game, history: &history, random, job })? != played
+            && player.think(&mut Turn { game, history: &history, random, job })?.best != played
         {
             return Ok(false);
         }

@@ -7,18 +7,26 @@ use std::sync::Mutex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, History, Side, Verdict};
 use crate::job::{Job, lock};
-use crate::players::{Opinion, Player, Turn};
+use crate::players::{Opinion, Player, Thoughts, Turn};
 use crate::random::{Purpose, Random};
 use crate::solve::Solver;
 
-/// What the solver may spend on one look for a mistake.
+/// What the solver may spend on one look for a mistake, and what if the whole game is within its reach.
 const SOLVER_NODES: u64 = 100_000;
+const PATIENT_SOLVER_NODES: u64 = 3_000_000;
 const MOST_LEADS: usize = 20_000;
-/// A move's promise is the guide's score, with this much at random, so that no one branch takes every game.
+/// A move's promise is its score, with this much at random, so that no one branch takes every game.
 const NOISE: f32 = 0.3;
-/// What it loses if the score is only a bound, and if the solver finds the position easy.
+/// What it loses if the score is only a bound.
 const FOR_A_BOUND: f32 = 0.1;
-const FOR_EASE: f32 = 0.5;
+/// Where the solver sees no mistake yet, this share of a promise is the quarry's own doubt. It errs where
+/// it does not see its way, and less is left to chance.
+const DOUBT_SHARE: f32 = 0.6;
+const NOISE_IF_SOLVED: f32 = 0.1;
+/// A game is given up for a lead that promises this much more, since that must be played from the start.
+const COST_OF_A_LEAD: f32 = 0.2;
+/// One game in this many is never given up, since a player may fail where it is sure of itself.
+const PLAYED_OUT: u64 = 4;
 
 /// Openings that end in a move which no game has tried, by their promise.
 pub(super) struct Leads<M>(Mutex<BTreeMap<(i32, u64), Vec<M>>>);
@@ -28,12 +36,13 @@ impl<M> Leads<M> {
         Self(Mutex::default())
     }
 
+    fn best_promise(&self) -> Option<f32> {
+        lock(&self.0).last_key_value().map(|((thousandths, _), _)| *thousandths as f32 / 1000.0)
+    }
+
     fn add(&self, promise: f32, moves: Vec<M>, random: &mut Random) {
         let mut leads = lock(&self.0);
-        leads.insert(
-            ((1000.0 * (promise + NOISE * random.unit() as f32)) as i32, random.bits()),
-            moves,
-        );
+        leads.insert(((1000.0 * promise) as i32, random.bits()), moves);
         if leads.len() > MOST_LEADS {
             leads.pop_first();
         }
@@ -42,9 +51,13 @@ impl<M> Leads<M> {
 
 /// One thread's players.
 pub(super) struct Hunter<G: Game> {
-    quarry: Box<dyn Player<G>>,
-    guide: Box<dyn Player<G>>,
-    solver: Option<Box<dyn Solver<G>>>,
+    pub quarry: Box<dyn Player<G>>,
+    /// Plays well, where the solver cannot.
+    pub guide: Box<dyn Player<G>>,
+    /// Scores every move quickly, where the solver shows that good play would not be enough.
+    pub scout: Box<dyn Player<G>>,
+    pub solver: Option<Box<dyn Solver<G>>>,
+    pub knows_the_value: bool,
 }
 
 /// What a quick look by the solver shows.
@@ -55,16 +68,8 @@ enum Look<M> {
 }
 
 impl<G: Game> Hunter<G> {
-    pub(super) fn new(
-        quarry: Box<dyn Player<G>>,
-        guide: Box<dyn Player<G>>,
-        solver: Option<Box<dyn Solver<G>>>,
-    ) -> Self {
-        Self { quarry, guide, solver }
-    }
-
     /// It plays from the start, since a search's move may depend on its earlier turns. The seat, what
-    /// is due to it and the verdict are the quarry's.
+    /// is due to it and the verdict are the quarry's. A game that is given up gives it its due.
     pub(super) fn play(
         &mut self,
         game: &G,
@@ -79,6 +84,7 @@ impl<G: Game> Hunter<G> {
         let mut history = History::new(game.start());
         self.quarry.forget();
         self.guide.forget();
+        let mut confidence = None;
         loop {
             job.check_stop()?;
             if let Some(outcome) = history.outcome(game) {
@@ -87,15 +93,21 @@ impl<G: Game> Hunter<G> {
             let (position, planned) =
                 (history.position(), lead.get(history.moves().len()).copied());
             let played = match planned {
-                _ if game.turn(position) == seat => self.quarry.choose(&mut Turn {
-                    game,
-                    history: &history,
-                    random: quarrys,
-                    job,
-                })?,
+                _ if game.turn(position) == seat => {
+                    let turn = &mut Turn { game, history: &history, random: quarrys, job };
+                    let Thoughts { best, moves, .. } = self.quarry.think(turn)?;
+                    let opinion = moves.into_iter().find(|it| it.0 == best);
+                    confidence = opinion.and_then(|it| it.1.score()).or(confidence);
+                    best
+                }
                 Some(planned) => planned,
                 None => {
-                    self.choose(&mut Turn { game, history: &history, random, job }, -due, leads)?
+                    let turn = &mut Turn { game, history: &history, random, job };
+                    let may_give_up = !index.is_multiple_of(PLAYED_OUT);
+                    match self.choose(turn, -due, confidence, may_give_up, leads)? {
+                        Some(played) => played,
+                        None => return Ok((history, due)),
+                    }
                 }
             };
             // A quarry that picks at random may leave the lead.
@@ -106,30 +118,44 @@ impl<G: Game> Hunter<G> {
         }
     }
 
-    /// The hunter's own move. Those that it passes over become leads.
+    /// The hunter's own move, unless it gives up. Those that it passes over become leads. `confidence`
+    /// is the quarry's last score for itself.
     fn choose(
         &mut self,
         turn: &mut Turn<G>,
         due: Verdict,
+        confidence: Option<f32>,
+        may_give_up: bool,
         leads: &Leads<G::Move>,
-    ) -> Result<G::Move> {
-        let ease = match self.look(turn.history.position(), due, turn.job)? {
-            Look::Punished(played) => return Ok(played),
-            Look::NoMistake => FOR_EASE,
-            Look::TooHard => 0.0,
-        };
-        let thoughts = self.guide.think(turn)?;
-        for (played, opinion) in thoughts.moves.into_iter().filter(|it| it.0 != thoughts.best) {
-            let doubt = if matches!(opinion, Opinion::Score(_)) { 0.0 } else { FOR_A_BOUND };
-            let promise = opinion.score().unwrap_or(-1.0) - doubt - ease;
+    ) -> Result<Option<G::Move>> {
+        let (is_solved, thoughts, noise) =
+            match self.look(turn.history.position(), due, turn.job)? {
+                Look::Punished(played) => return Ok(Some(played)),
+                Look::NoMistake => (true, self.scout.analyze(turn)?, NOISE_IF_SOLVED),
+                Look::TooHard => (false, self.guide.think(turn)?, NOISE),
+            };
+        let mut chosen = Some(thoughts.best);
+        let to_beat = leads.best_promise().filter(|_| is_solved && may_give_up);
+        for (played, opinion) in thoughts.moves {
+            let bound = if matches!(opinion, Opinion::Score(_)) { 0.0 } else { FOR_A_BOUND };
+            let score = opinion.score().unwrap_or(-1.0) - bound;
+            let doubt = confidence.filter(|_| is_solved).map_or(score, |it| -it.clamp(-1.0, 1.0));
+            let promise = score + DOUBT_SHARE * (doubt - score) + noise * turn.random.unit() as f32;
+            if played == thoughts.best {
+                if to_beat.is_none_or(|lead| promise + COST_OF_A_LEAD >= lead) {
+                    continue;
+                }
+                chosen = None;
+            }
             leads.add(promise, [turn.history.moves(), &[played]].concat(), turn.random);
         }
-        Ok(thoughts.best)
+        Ok(chosen)
     }
 
     fn look(&mut self, position: G::Position, due: Verdict, job: &Job) -> Result<Look<G::Move>> {
         let Some(solver) = &mut self.solver else { return Ok(Look::TooHard) };
-        let most = solver.nodes() + SOLVER_NODES;
+        let most =
+            solver.nodes() + if self.knows_the_value { PATIENT_SOLVER_NODES } else { SOLVER_NODES };
         let mut watch = |nodes| if nodes > most { Err(Error::limit("")) } else { job.check_stop() };
         let look = solver.verdict(position, &mut watch).and_then(|verdict| match verdict > due {
             true => Ok(solver
