@@ -95,6 +95,15 @@ def test_a_model_like_keras_learns_a_larger_game_from_its_features():
     assert run.model(Board(run.game)) in Board(run.game).moves
 
 
+@pytest.mark.parametrize(
+    ("settings", "inputs"), [({}, 9 * 48 + 2), ({"encoding": "patterns"}, 566)]
+)
+def test_it_gets_connect_fours_features_unless_it_asks_for_patterns(settings, inputs):
+    spy = Spy()
+    afterstate.train("connect4", evaluator=spy, games=1, **settings)
+    assert [boards.shape[1] for boards, _ in spy.lessons] == [inputs]
+
+
 def test_the_run_says_what_it_cannot_do():
     run = afterstate.train(evaluator={}, games=5, out="run")
     assert "cannot be resumed or repeated" in str(run)

@@ -267,7 +267,8 @@ fn a_learner_reads_each_of_its_own_keys_and_none_of_the_others() {
         let groups =
             [("online", base.classic.lines("", &[])), ("batched", base.batched.lines("", &[]))];
         for (owner, lines) in groups {
-            for (key, value, _) in lines {
+            // Tic-tac-toe has no reversible moves, and so no endings.
+            for (key, value, _) in lines.into_iter().filter(|line| line.0 != "ending_nodes") {
                 let mut changed = base.clone();
                 changed.set(key, if value.contains('.') { "0.01" } else { "3" }).unwrap();
                 assert_eq!(learn(&changed) != learn(&base), owner == learner, "{learner}: {key}");

@@ -171,6 +171,18 @@ fn adam_first_moves_each_weight_by_the_rate() {
 }
 
 #[test]
+fn weight_decay_shrinks_weights_that_have_no_gradient() {
+    let shape = Shape::new(Input::Bits, 2, &[1], Output::Linear).unwrap();
+    let layer = |inputs| Dense { weights: vec![0.5; inputs], biases: vec![0.0] };
+    let network = Network::from_layers(shape, &[layer(2), layer(1)]);
+    let mut trainer = Trainer::new(network, Optimiser::Adam, 0.9, 0.0);
+    trainer.weight_decay = 0.5;
+    trainer.learn(&[1], 1.0, 0.1, &mut random(0));
+    let weights = &trainer.network.layers()[0].weights;
+    assert!((weights[0] - 0.575).abs() < 1e-6 && (weights[1] - 0.475).abs() < 1e-6);
+}
+
+#[test]
 fn every_set_of_instructions_learns_the_same_bits() {
     for shape in shapes() {
         for (optimiser, batch) in [(Optimiser::Sgd, 1), (Optimiser::Sgd, 3), (Optimiser::Adam, 3)] {

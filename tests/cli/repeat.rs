@@ -52,3 +52,16 @@ fn at_any_interval_but_not_from_another_seed() {
         assert!(sandbox.read("run/games.csv") != sandbox.read("seeded/games.csv"));
     }
 }
+
+#[test]
+#[ignore = "takes seconds; .ci/run runs it"]
+fn long_run_with_endings_that_are_searched() {
+    let sandbox = Sandbox::new();
+    let train =
+        "train --game checkers --games 600 --set round=64 --set batch=64 --set interval=600";
+    sandbox.object(&format!("{train} --threads 1 --out one"));
+    sandbox.object(&format!("{train} --threads 3 --out three"));
+    sandbox.assert_same_run("one", "three");
+    sandbox.object(&format!("{train} --set ending_nodes=0 --out shallow"));
+    assert!(sandbox.read("one/model.safetensors") != sandbox.read("shallow/model.safetensors"));
+}

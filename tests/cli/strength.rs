@@ -56,6 +56,16 @@ fn long_run_the_built_in_models_are_strong() {
     assert!(number(&played["score"]) > 0.85, "{played}");
 }
 
+/// With best play, one king more wins each of these.
+#[test]
+fn the_checkers_model_knows_the_worth_of_a_king_more() {
+    let sandbox = Sandbox::new();
+    for ending in ["B:WK32:BK1,K2", "B:WK32,K28:BK1,K2,K3", "B:WK32,K28,K1:BK10,K11,K14,K15"] {
+        let analysis = sandbox.object(&format!("analyze trained {ending} --game checkers"));
+        assert!(number(&analysis["moves"][0]["score"]) > 0.35, "{analysis}");
+    }
+}
+
 #[test]
 fn the_lesson_ends_at_the_default_recipe() {
     let (sandbox, lesson) =

@@ -89,6 +89,23 @@ fn hard_wins_or_else_keeps_the_most_material() {
 }
 
 #[test]
+fn patterns_add_threats_and_the_opposition_to_the_features() {
+    let added = |fen| {
+        let (mut features, mut patterns) = ([0; 4], [0; 4]);
+        Checkers.feature_bits(at(fen), &mut features);
+        Checkers.pattern_bits(at(fen), &mut patterns);
+        Vec::from_iter(
+            (0..256).filter(|i| (features[i / 64] ^ patterns[i / 64]) >> (i % 64) & 1 == 1),
+        )
+    };
+    // Face to face, and then with a move lost by one of them.
+    assert_eq!((added("W:WK23:BK15"), added("W:WK27:BK15")), (vec![250], vec![251]));
+    assert_eq!(added("W:W21,22,23,24:B1,2,3,4"), [252]);
+    // Black's man on 15 threatens the one on 18, and White is a man up.
+    assert_eq!(added("W:W18,32:B15"), [218 + 14]);
+}
+
+#[test]
 fn the_third_repetition_draws() {
     let mut history = History::new(at("B:WK32:BK1"));
     for text in ["1-5", "32-28", "5-1", "28-32"].repeat(2) {
@@ -355,15 +372,16 @@ proptest! {
     }
 
     #[test]
-    fn features_look_the_same_for_either_colour(position in any_position()) {
+    fn inputs_look_the_same_for_either_colour(position in any_position()) {
         let Position { moved, to_move, kings, turn } = position;
         let [moved, to_move, kings] = [moved, to_move, kings].map(u32::reverse_bits);
         let [ours, theirs] = [position, Position { moved, to_move, kings, turn: !turn }].map(|p| {
-            let mut words = vec![0; Checkers.feature_count().div_ceil(64)];
-            Checkers.feature_bits(p, &mut words);
+            let mut words = [[0; 4]; 2];
+            Checkers.feature_bits(p, &mut words[0]);
+            Checkers.pattern_bits(p, &mut words[1]);
             words
         });
-        prop_assert!(ours.iter().any(|&word| word != 0));
+        prop_assert!(!ours.contains(&[0; 4]));
         prop_assert_eq!(ours, theirs);
     }
 

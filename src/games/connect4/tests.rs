@@ -223,6 +223,38 @@ proptest! {
     }
 
     #[test]
+    fn patterns_are_the_open_lines_of_either_mirror_image(seed: u64, plies in 0..42usize) {
+        let game = Connect4::standard();
+        let moves = long_game(&game, seed).into_iter().take(plies);
+        let position = moves.fold(game.start(), |at, m| game.after(at, m));
+        let (mut words, mut others) = ([0; 9], [0; 9]);
+        let is_mirrored = game.pattern_bits(position, &mut words);
+        game.pattern_bits(game.mirror(position, 1), &mut others);
+        prop_assert_eq!((words, game.pattern_count()), (others, 566));
+
+        let seen = game.mirror(position, is_mirrored.into());
+        let on_the_left = |cells: u64| (cells % (1 << 21)).count_ones();
+        prop_assert!(on_the_left(seen.taken()) >= on_the_left(game.mirror(seen, 1).taken()));
+        let mut expected = Vec::new();
+        for (side, (own, other)) in [(seen.moved, seen.to_move), (seen.to_move, seen.moved)].into_iter().enumerate() {
+            for (plane, (across, up)) in [(0, (0, 1)), (1, (1, 0)), (2, (1, 1)), (2, (1, -1))] {
+                for (column, row) in (0..42).map(|cell| (cell / 6, cell % 6)) {
+                    if column + 3 * across > 6 || !(0..6).contains(&(row + 3 * up)) {
+                        continue;
+                    }
+                    let line: u64 = (0..4).map(|n| 1 << (7 * (column + n * across) + row + n * up)).sum();
+                    let place = (7 * (column % 4) + row + 3 * (column / 4)) as usize;
+                    let stones = if line & other == 0 { (line & own).count_ones().min(2) } else { 0 };
+                    expected.extend((0..stones as usize).map(|n| 258 * side + 96 + 81 * n + 27 * plane + place));
+                }
+            }
+        }
+        expected.sort_unstable();
+        let lines = (0..516).filter(|input| input % 258 >= 96 && words[input / 64] >> (input % 64) & 1 == 1);
+        prop_assert_eq!(Vec::from_iter(lines), expected);
+    }
+
+    #[test]
     fn what_is_written_reads_back((width, height) in any_size(), seed: u64) {
         let game = Connect4::new(width, height).unwrap();
         let moves = long_game(&game, seed);

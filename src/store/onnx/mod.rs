@@ -23,7 +23,7 @@ const CELLS: usize = 9;
 
 impl Model {
     /// Writes an ONNX file whose graph gives N `scores`. For tic-tac-toe it takes `boards`, N by 9
-    /// numeric afterstates of X's move. For other games, and for the `features` encoding, it takes
+    /// numeric afterstates of X's move. For other games, and for `features` or `patterns`, it takes
     /// `inputs`, the rows of [`Arena::encode`](crate::Arena::encode). All are float32.
     ///
     /// The graph is the network alone. The file's description says how to choose a move with it.
