@@ -14,7 +14,7 @@ use crate::net::{Frozen, Scorer};
 use crate::players::{Budget, Player, Search, Turn};
 use crate::random::{Purpose, Random};
 
-/// One game in this many never ends early, so that endings are learnt too.
+/// One game in this many does not end while a side is ahead, so that endings are learnt too.
 const PLAYED_OUT: u64 = 4;
 const IDLE_PLIES: usize = 16;
 /// A value this near to zero is a level game's.
@@ -43,7 +43,7 @@ pub(super) struct Played {
 pub(super) struct Players<G: Game> {
     rivals: Rivals<G>,
     search: Search<G>,
-    /// A quiet win takes many exact moves. A shallow search never finds it, and would teach that it is a draw.
+    /// A quiet win takes many exact moves. One ply cannot find it, and would teach that it is a draw.
     ending_search: Search<G>,
     /// For [`Game::greedy_move`], where a search would do no more than that.
     scorer: Option<Scorer>,

@@ -29,7 +29,8 @@ impl<G: Game> Negamax<'_, G> {
                 worker.evaluations.prefetch(key);
             }
         }
-        for index in first..if depth > 0 { worker.stack.len() } else { first } {
+        let end_of_scored = if depth > 0 { worker.stack.len() } else { first };
+        for index in first..end_of_scored {
             let played = self.worker.stack[index].played;
             let after = game.after(position, played);
             let next = game.turn(after);

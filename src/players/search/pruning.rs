@@ -30,6 +30,7 @@ fn share_at(depth: u32) -> f32 {
 
 impl<G: Game> Negamax<'_, G> {
     /// A value of at least `beta` for a quiet position, if less than a search to `depth` makes it likely.
+    /// The outer `None` means that the budget ran out.
     #[inline]
     pub(super) fn likely_cutoff(
         &mut self,
@@ -63,14 +64,8 @@ impl<G: Game> Negamax<'_, G> {
             if value >= bar {
                 self.reliance.guesses += 1;
                 if known.is_none_or(|entry| u32::from(entry.depth) <= shallow) {
-                    self.remember(
-                        key,
-                        ply,
-                        shallow,
-                        (value, best),
-                        [beta.next_down(), beta],
-                        before,
-                    );
+                    let window = [beta.next_down(), beta];
+                    self.remember(key, ply, shallow, (value, best), window, before);
                 }
                 return Some(Some(value));
             }
