@@ -134,13 +134,7 @@ pub(super) fn list_word<L: Lanes>(
 }
 
 #[inline(always)]
-pub(super) fn append<L: Lanes>(
-    lanes: L,
-    bits: u16,
-    first: usize,
-    list: &mut [u32],
-    length: usize,
-) -> usize {
+fn append<L: Lanes>(lanes: L, bits: u16, first: usize, list: &mut [u32], length: usize) -> usize {
     let room = list[length..].first_chunk_mut().expect("a list has a block to spare");
     lanes.list_bits(bits, first as u32, room);
     length + bits.count_ones() as usize
@@ -239,7 +233,18 @@ pub(super) fn finish<L: Lanes>(
         let (below, sums) =
             (&earlier[shape.layer(index - 1).first_unit..], &mut later[..layer.width]);
         let values = &cast_slice::<_, f32>(below)[..layer.inputs];
-        if layer.inputs <= FEW_INPUTS {
+        if (layer.inputs, layer.width) == (FEW_INPUTS, 2) {
+            // The large games' last layer. Constant sizes unroll it.
+            let (rows, values) = ((&rows.0[..2 * FEW_INPUTS], 2), &values[..FEW_INPUTS]);
+            add_rows(
+                lanes,
+                Some(biases),
+                rows,
+                values,
+                |input, value| (input, value),
+                &mut sums[..2],
+            );
+        } else if layer.inputs <= FEW_INPUTS {
             add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
         } else {
             let firing = list_firing(lanes, below, &mut scratch.list);

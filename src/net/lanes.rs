@@ -89,7 +89,7 @@ pub(super) fn from_fn<T: Pod, const N: usize>(item: impl Fn(usize) -> T) -> [T; 
 
 /// [`Lanes::list_bits`] for eight bits. It gives their count.
 #[inline(always)]
-pub(super) fn list_byte(byte: u8, first: u32, list: &mut [u32]) -> usize {
+fn list_byte(byte: u8, first: u32, list: &mut [u32]) -> usize {
     let numbers = &BITS_OF_BYTE[usize::from(byte)];
     let room: &mut [u32; 8] = list.first_chunk_mut().expect("a list has room to spare");
     *room = from_fn(|nth| first + numbers[nth]);

@@ -6,15 +6,18 @@
 
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 
-use super::forward::{Scratch, append, finish, squash};
+use super::forward::{Scratch, finish, squash};
 use super::instructions::{Instructions, with_lanes};
-use super::lanes::{Block, LANES, Lanes, Pairs, list_byte};
+use super::lanes::{Block, LANES, Lanes, Pairs};
 use super::network::Network;
 use super::shape::Input;
 
 const SHORT: f32 = i16::MAX as f32;
 /// A network is left in floats if it has so many inputs that a typical weight gets fewer steps.
 const FEWEST_STEPS: f32 = 8.0;
+/// Rows are picked by the bits of a word, and are padded to whole words.
+const WORD: usize = 64;
+const BLOCKS_IN_A_WORD: usize = WORD / LANES;
 
 pub(super) struct Quantised {
     /// The first layer's biases, and then a row for each input.
@@ -36,7 +39,9 @@ pub(super) struct Accumulator {
 
 /// Working memory.
 pub(super) struct Activations {
-    first: Vec<Pairs>,
+    first: Vec<[Pairs; BLOCKS_IN_A_WORD]>,
+    /// A bit for each pair of the first layer's units in which one fires.
+    firing: Vec<u64>,
     second: Vec<Pairs>,
 }
 
@@ -57,7 +62,7 @@ impl Quantised {
         }
         let scales = Vec::from_iter(reach(rows(), units).map(|reach| room / reach));
         let width = units.div_ceil(2 * LANES);
-        let mut first = vec![Pairs::default(); rows().count() * width];
+        let mut first = vec![Pairs::default(); (1 + WORD * network.shape.words()) * width];
         for (shorts, row) in first.chunks_mut(width).zip(rows()) {
             for ((short, weight), scale) in cast_slice_mut(shorts).iter_mut().zip(row).zip(&scales)
             {
@@ -76,7 +81,7 @@ impl Quantised {
             steps.iter_mut().zip(row).for_each(|(step, w)| *step = step.max(w.abs() / SHORT));
         }
         let blocks = above.div_ceil(LANES);
-        let mut second = vec![Pairs::default(); width * LANES * blocks];
+        let mut second = vec![Pairs::default(); (width * LANES).next_multiple_of(WORD) * blocks];
         for (unit, row) in weights.chunks(above).enumerate() {
             let pairs: &mut [[i16; 2]] = cast_slice_mut(&mut second[unit / 2 * blocks..][..blocks]);
             for ((pair, weight), step) in pairs.iter_mut().zip(row).zip(&steps) {
@@ -97,8 +102,12 @@ impl Quantised {
     }
 
     pub(super) fn activations(&self) -> Activations {
-        let zeros = |blocks| vec![Pairs::default(); blocks];
-        Activations { first: zeros(self.width), second: zeros(self.steps.len()) }
+        let words = self.width.div_ceil(BLOCKS_IN_A_WORD);
+        Activations {
+            first: vec![Default::default(); words],
+            firing: vec![0; words],
+            second: vec![Pairs::default(); self.steps.len()],
+        }
     }
 
     /// `network` is the one that was quantised. Its later layers finish the job.
@@ -111,8 +120,8 @@ impl Quantised {
         scratch: &mut Scratch,
     ) -> f32 {
         with_lanes!(network.instructions, |lanes| {
-            self.update(lanes, words, accumulator, &mut scratch.list);
-            self.second_layer(lanes, &accumulator.sums, activations, &mut scratch.list);
+            self.update(lanes, words, accumulator);
+            self.second_layer(lanes, &accumulator.sums, activations);
             let shape = &network.shape;
             let first_unit = if shape.depth == 1 { 0 } else { shape.layer(1).first_unit };
             for block in 0..self.steps.len() {
@@ -134,14 +143,13 @@ impl Quantised {
         &self,
         lanes: L,
         words: &[u64],
-        accumulator: &mut Accumulator,
-        list: &mut [u32],
+        Accumulator { words: last, sums }: &mut Accumulator,
     ) {
-        let changes = list_changes(&mut accumulator.words, words, list);
+        let changed = |word: usize| words[word] ^ last[word];
         // A pair of 1s for an input that came on, and of −1s for one that went off.
-        let sign = |input: usize| [-1, 0x1_0001][(words[input / 64] >> (input % 64) & 1) as usize];
-        let rows = &self.first[self.width..];
-        add_rows::<L, false>(lanes, rows, &list[..changes], sign, &mut accumulator.sums);
+        let sign = |word: usize, bit: usize| [-1, 0x1_0001][(words[word] >> bit & 1) as usize];
+        add_rows::<L, false>(lanes, &self.first[self.width..], (words.len(), changed), sign, sums);
+        last.copy_from_slice(words);
     }
 
     /// Most of a wide ReLU layer does not fire, and costs nothing here.
@@ -150,53 +158,28 @@ impl Quantised {
         &self,
         lanes: L,
         sums: &[Pairs],
-        activations: &mut Activations,
-        list: &mut [u32],
+        Activations { first, firing, second }: &mut Activations,
     ) {
-        let mut firing = 0;
-        for (index, (units, &sums)) in activations.first.iter_mut().zip(sums).enumerate() {
-            let fired = lanes.relu_shorts(cast(sums));
-            firing = append(lanes, lanes.positive_pairs(fired), index * LANES, list, firing);
-            *units = cast(fired);
+        let groups = first.iter_mut().zip(sums.chunks(BLOCKS_IN_A_WORD));
+        for (word, (units, sums)) in firing.iter_mut().zip(groups) {
+            let mut bits = 0;
+            for (block, (units, &sums)) in units.iter_mut().zip(sums).enumerate() {
+                let fired = lanes.relu_shorts(cast(sums));
+                bits |= u64::from(lanes.positive_pairs(fired)) << (block * LANES);
+                *units = cast(fired);
+            }
+            *word = bits;
         }
-        let pairs: &[i32] = cast_slice(&activations.first);
-        add_rows::<L, true>(
-            lanes,
-            &self.second,
-            &list[..firing],
-            |pair| pairs[pair],
-            &mut activations.second,
-        );
-    }
-}
-
-/// Lists the inputs in which `words` differ from the `last`, which become the same. Few do, so only the
-/// bytes with a change are looked at.
-#[inline(always)]
-fn list_changes(last: &mut [u64], words: &[u64], list: &mut [u32]) -> usize {
-    const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-    let mut length = 0;
-    for (chunk, (last, words)) in last.chunks_mut(8).zip(words.chunks(8)).enumerate() {
-        let (mut changed, mut bytes) = ([0; 8], 0);
-        for (index, (last, &word)) in last.iter_mut().zip(words).enumerate() {
-            let bits = std::mem::replace(last, word) ^ word;
-            // The top bit of each byte that is not zero, and then those eight side by side.
-            let tops = (((bits & LOW) + LOW) | bits) & !LOW;
-            bytes |= tops.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * index);
-            changed[index] = bits.to_le();
-        }
-        let changed: [u8; 64] = cast(changed);
-        while bytes != 0 {
-            let byte = bytes.trailing_zeros();
-            length += list_byte(
-                changed[byte as usize % 64],
-                512 * chunk as u32 + 8 * byte,
-                &mut list[length..],
-            );
-            bytes &= bytes - 1;
+        let firing = (firing.len(), |word: usize| firing[word]);
+        let pairs: &[[i32; WORD]] = cast_slice(first);
+        let pair = |word: usize, bit: usize| pairs[word][bit];
+        // With a constant width, finding a row is one shift.
+        match second.len() {
+            2 => add_rows::<L, true>(lanes, &self.second, firing, pair, &mut second[..2]),
+            4 => add_rows::<L, true>(lanes, &self.second, firing, pair, &mut second[..4]),
+            _ => add_rows::<L, true>(lanes, &self.second, firing, pair, second),
         }
     }
-    length
 }
 
 /// How far from zero each unit's sum can get, if each row is added once at most.
@@ -217,32 +200,38 @@ fn rounded(number: f32) -> i16 {
     (number + 12_582_912.0).to_bits() as i16
 }
 
-/// Adds the `listed` rows, each times its `factor`, to shorts. With `DOTS` the sums are 32 bits wide,
-/// and begin at zero.
+/// Adds a row for each bit that is set in so many `words`, times its `factor`, to shorts. With `DOTS`
+/// the sums are 32 bits wide, and begin at zero.
 #[inline(always)]
 fn add_rows<L: Lanes, const DOTS: bool>(
     lanes: L,
     rows: &[Pairs],
-    listed: &[u32],
-    factor: impl Fn(usize) -> i32,
+    (words, bits_of): (usize, impl Fn(usize) -> u64),
+    factor: impl Fn(usize, usize) -> i32,
     sums: &mut [Pairs],
 ) {
     let (width, mut done) = (sums.len(), 0);
     macro_rules! tiles_of {
         ($($blocks:literal),*) => {$(
-            while const { $blocks <= L::TILE } && width - done >= $blocks {
+            // The first layer is wide, and each tile of it walks the bits again.
+            while const { $blocks <= if DOTS { L::TILE } else { L::TILE * 3 / 2 } } && width - done >= $blocks {
                 let (sums, mut tile) = (&mut sums[done..][..$blocks], [L::Integers::zeroed(); $blocks]);
                 for block in 0..if DOTS { 0 } else { $blocks } {
                     tile[block] = cast(sums[block]);
                 }
-                for &nth in listed {
-                    let row = &rows[nth as usize * width + done..][..$blocks];
-                    let factor = lanes.splat_pair(factor(nth as usize));
-                    for block in 0..$blocks {
-                        tile[block] = match DOTS {
-                            true => lanes.add_dots(tile[block], cast(row[block]), factor),
-                            false => lanes.add_products(tile[block], cast(row[block]), factor),
-                        };
+                for word in 0..words {
+                    let (mut bits, rows) = (bits_of(word), &rows[word * WORD * width..][..WORD * width]);
+                    while bits != 0 {
+                        let bit = bits.trailing_zeros() as usize;
+                        let row = &rows[bit * width + done..][..$blocks];
+                        let factor = lanes.splat_pair(factor(word, bit));
+                        for block in 0..$blocks {
+                            tile[block] = match DOTS {
+                                true => lanes.add_dots(tile[block], cast(row[block]), factor),
+                                false => lanes.add_products(tile[block], cast(row[block]), factor),
+                            };
+                        }
+                        bits &= bits - 1;
                     }
                 }
                 for block in 0..$blocks {
@@ -252,5 +241,5 @@ fn add_rows<L: Lanes, const DOTS: bool>(
             }
         )*};
     }
-    tiles_of!(8, 4, 2, 1);
+    tiles_of!(12, 8, 6, 4, 2, 1);
 }

@@ -5,6 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::platform::prefetch;
 use crate::random::scramble;
 
 #[derive(Clone, Copy)]
@@ -75,7 +76,9 @@ impl TranspositionTable {
     /// Begins to load an entry, so that the waits for several overlap.
     #[inline]
     pub(super) fn prefetch(&self, fingerprint: u64) {
-        std::hint::black_box(self.slot(fingerprint).map(|[key, _]| key.load(Relaxed)));
+        if let Some([key, _]) = self.slot(fingerprint) {
+            prefetch(key, |key| key.load(Relaxed));
+        }
     }
 
     /// The newest entry always wins its slot, so old ones age out by themselves.

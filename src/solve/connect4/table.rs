@@ -5,7 +5,7 @@ use std::ops::{BitOr, Neg, Shl, Shr};
 use bytemuck::Pod;
 
 use crate::error::{Error, Result};
-use crate::platform::{Memory, zeroed};
+use crate::platform::{Memory, prefetch, zeroed};
 use crate::random::share_of;
 
 const FIRST_BYTES: usize = 1 << 18;
@@ -139,15 +139,7 @@ impl<W: Word> Table<W> {
     /// Starts to fetch a key's bucket, since waiting for memory is most of a look-up.
     #[inline(always)]
     pub(super) fn prefetch(&self, key: W) {
-        let bucket = &self.buckets()[self.index(key)];
-        #[cfg(target_arch = "x86_64")]
-        if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
-            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
-                std::ptr::from_ref(bucket).cast(),
-            );
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        std::hint::black_box(*bucket);
+        prefetch(&self.buckets()[self.index(key)], |bucket| *bucket);
     }
 
     #[inline(always)]
