@@ -14,9 +14,9 @@ fn long_run_of_connect_four_learns_to_beat_hard_and_to_avoid_most_mistakes() {
 #[test]
 #[ignore = "takes seconds; .ci/run runs it"]
 fn long_run_of_checkers_learns_to_beat_hard() {
-    let run = Sandbox::new().object("train --game checkers --games 15000 --set interval=15000");
+    let run = Sandbox::new().object("train --game checkers --games 25000 --set interval=25000");
     let against_hard = &run["grade"]["matches"][3];
-    assert!(against_hard["opponent"] == "hard" && number(&against_hard["score"]) > 0.75, "{run}");
+    assert!(against_hard["opponent"] == "hard" && number(&against_hard["score"]) > 0.8, "{run}");
 }
 
 #[test]
