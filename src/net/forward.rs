@@ -236,14 +236,8 @@ pub(super) fn finish<L: Lanes>(
         if (layer.inputs, layer.width) == (FEW_INPUTS, 2) {
             // The large games' last layer. Constant sizes unroll it.
             let (rows, values) = ((&rows.0[..2 * FEW_INPUTS], 2), &values[..FEW_INPUTS]);
-            add_rows(
-                lanes,
-                Some(biases),
-                rows,
-                values,
-                |input, value| (input, value),
-                &mut sums[..2],
-            );
+            let sums = &mut sums[..2];
+            add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
         } else if layer.inputs <= FEW_INPUTS {
             add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
         } else {

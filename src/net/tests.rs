@@ -10,13 +10,15 @@ fn random(index: u64) -> Random {
 
 /// The two unrolled shapes, and others that reach every tile size, depth and padding.
 fn shapes() -> Vec<Shape> {
-    let shapes: [(_, _, &[usize], _); 6] = [
+    let shapes: [(_, _, &[usize], _); 8] = [
         (Input::Numbers, 9, &[18, 9], Output::Linear),
         (Input::Bits, 18, &[64, 32], Output::Linear),
         (Input::Numbers, 42, &[5], Output::Linear),
         (Input::Bits, 150, &[250, 20], Output::Tanh),
         (Input::Bits, 64, &[33], Output::Tanh),
         (Input::Bits, 7, &[40, 17, 35, 11], Output::Linear),
+        (Input::Bits, 20, &[570, 32, 32], Output::Tanh),
+        (Input::Bits, 30, &[70, 60], Output::Tanh),
     ];
     shapes
         .map(|(input, inputs, hidden, output)| Shape::new(input, inputs, hidden, output).unwrap())

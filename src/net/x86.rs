@@ -196,7 +196,7 @@ impl Lanes for V4 {
         self.avx512f._mm512_cvtepi32_ps(sums)
     }
 
-    /// One instruction for the table that others use, which makes evaluations 7% slower.
+    /// One instruction, in place of the table that the others use.
     #[inline(always)]
     fn list_bits(self, bits: u16, first: u32, list: &mut [u32; LANES]) {
         let lane_numbers = cast([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
