@@ -37,13 +37,9 @@ pub(super) trait Lanes: Copy {
     fn sum(self, a: Self::Vector) -> f32;
 
     fn splat_pair(self, pair: i32) -> Self::Integers;
-    /// `sums + a × b` for each short, wrapping round.
-    fn add_products(
-        self,
-        sums: Self::Integers,
-        a: Self::Integers,
-        b: Self::Integers,
-    ) -> Self::Integers;
+    /// These two wrap round.
+    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
+    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
     /// Adds the dot product of each lane's two pairs to its 32-bit sum.
     fn add_dots(self, sums: Self::Integers, a: Self::Integers, b: Self::Integers)
     -> Self::Integers;
@@ -169,16 +165,13 @@ impl Lanes for Plain {
     }
 
     #[inline(always)]
-    fn add_products(
-        self,
-        mut sums: Self::Integers,
-        a: Self::Integers,
-        b: Self::Integers,
-    ) -> Self::Integers {
-        for short in 0..2 * LANES {
-            sums[short] = sums[short].wrapping_add(a[short].wrapping_mul(b[short]));
-        }
-        sums
+    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
+        from_fn(|short| a[short].wrapping_add(b[short]))
+    }
+
+    #[inline(always)]
+    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
+        from_fn(|short| a[short].wrapping_sub(b[short]))
     }
 
     #[inline(always)]

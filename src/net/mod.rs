@@ -5,6 +5,7 @@
 // A kernel indexes several rows in step, and plain loops are sure to be inlined into vector code.
 #![allow(clippy::needless_range_loop)]
 
+mod accumulator;
 mod backward;
 mod batch;
 mod classic;

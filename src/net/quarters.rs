@@ -20,12 +20,8 @@ pub(super) trait Quarter: Copy {
     fn masked(self, mask: Self::Integers, a: Self::Floats) -> Self::Floats;
     /// A bit for each lane of all ones.
     fn bits(self, masks: [Self::Integers; 4]) -> u16;
-    fn add_products(
-        self,
-        sums: Self::Integers,
-        a: Self::Integers,
-        b: Self::Integers,
-    ) -> Self::Integers;
+    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
+    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
     fn add_dots(self, sums: Self::Integers, a: Self::Integers, b: Self::Integers)
     -> Self::Integers;
     fn relu_shorts(self, a: Self::Integers) -> Self::Integers;
@@ -58,7 +54,8 @@ impl<Q: Quarter> Lanes for Quarters<Q> {
         add(a, b): Vector -> Vector;
         sub(a, b): Vector -> Vector;
         mul(a, b): Vector -> Vector;
-        add_products(sums, a, b): Integers -> Integers;
+        add_shorts(a, b): Integers -> Integers;
+        sub_shorts(a, b): Integers -> Integers;
         add_dots(sums, a, b): Integers -> Integers;
         relu_shorts(a): Integers -> Integers;
         sums_as_floats(sums): Integers -> Vector;

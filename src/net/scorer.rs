@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::accumulator::Accumulator;
 use super::forward::Scratch;
 use super::network::Network;
-use super::quantised::{Accumulator, Activations, Quantised};
+use super::quantised::{Activations, Quantised};
 
 /// Positions are alike only if they are seen from the same side, and in the same mirror.
 const VIEWS: usize = 4;
@@ -47,7 +48,7 @@ impl Scorer {
     pub(crate) fn quick(frozen: Frozen) -> Self {
         let words = frozen.network().shape().words();
         let memory =
-            |it: &Quantised| ([(); VIEWS].map(|()| it.accumulator(words)), it.activations());
+            |it: &Quantised| ([(); VIEWS].map(|()| it.accumulator(words)), it.activations(words));
         Self { integers: frozen.quantised().map(memory), ..Self::exact(frozen) }
     }
 

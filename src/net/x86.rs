@@ -77,14 +77,13 @@ impl Lanes for V3 {
     }
 
     #[inline(always)]
-    fn add_products(
-        self,
-        sums: Self::Integers,
-        a: Self::Integers,
-        b: Self::Integers,
-    ) -> Self::Integers {
-        let simd = self.avx2;
-        halves!(|i| simd._mm256_add_epi16(sums[i], simd._mm256_mullo_epi16(a[i], b[i])))
+    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
+        halves!(|i| self.avx2._mm256_add_epi16(a[i], b[i]))
+    }
+
+    #[inline(always)]
+    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
+        halves!(|i| self.avx2._mm256_sub_epi16(a[i], b[i]))
     }
 
     #[inline(always)]
@@ -172,8 +171,13 @@ impl Lanes for V4 {
     }
 
     #[inline(always)]
-    fn add_products(self, sums: __m512i, a: __m512i, b: __m512i) -> __m512i {
-        self.avx512bw._mm512_add_epi16(sums, self.avx512bw._mm512_mullo_epi16(a, b))
+    fn add_shorts(self, a: __m512i, b: __m512i) -> __m512i {
+        self.avx512bw._mm512_add_epi16(a, b)
+    }
+
+    #[inline(always)]
+    fn sub_shorts(self, a: __m512i, b: __m512i) -> __m512i {
+        self.avx512bw._mm512_sub_epi16(a, b)
     }
 
     #[inline(always)]
