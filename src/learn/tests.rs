@@ -264,13 +264,16 @@ fn a_learner_reads_each_of_its_own_keys_and_none_of_the_others() {
         let changes = [("learner", learner), ("round", "8"), ("batch", "8"), ("replay", "99")];
         let mut base = recipe("tictactoe", "classic", &changes);
         base.set("self_play", "2").unwrap();
+        base.set("random_opening", "2").unwrap();
+        base.set("weight_sigma", "0.2").unwrap();
         let groups =
             [("online", base.classic.lines("", &[])), ("batched", base.batched.lines("", &[]))];
         for (owner, lines) in groups {
             // Tic-tac-toe has no reversible moves, and so no endings.
             for (key, value, _) in lines.into_iter().filter(|line| line.0 != "ending_nodes") {
                 let mut changed = base.clone();
-                changed.set(key, if value.contains('.') { "0.01" } else { "3" }).unwrap();
+                let number = if value.contains('.') { "0.01" } else { "3" };
+                changed.set(key, if key == "sampling" { "sweep" } else { number }).unwrap();
                 assert_eq!(learn(&changed) != learn(&base), owner == learner, "{learner}: {key}");
             }
         }

@@ -124,11 +124,12 @@ impl Batched {
             }
         };
         let learn = || {
+            let sample = self.replay.sampler(settings.sampling);
             batches.clone().try_for_each(|index| {
                 report("batch", index + 1);
                 let random = &mut Random::new(recipe.seed, Purpose::Replay, index);
-                let (size, examples) =
-                    (settings.batch as usize, &|_, random: &mut _| self.replay.sample(random));
+                let (size, first) = (settings.batch as usize, index * settings.batch);
+                let examples = &|nth, random: &mut _| sample(first + nth as u64, random);
                 lock(&trainer).learn_batch(size, examples, rate, random, Some(job))
             })
         };

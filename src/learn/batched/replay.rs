@@ -1,5 +1,6 @@
 //! The replay buffer. Positions of one game are much alike, so a batch is drawn from many games.
 
+use super::settings::Sampling;
 use crate::error::{Error, Result};
 use crate::net::Tensor;
 use crate::random::Random;
@@ -40,11 +41,20 @@ impl ReplayBuffer {
         }
     }
 
-    /// The inputs and the target of one example.
-    #[inline]
-    pub(super) fn sample(&self, random: &mut Random) -> (&[u64], f32) {
-        let slot = random.below(self.added.min(self.ring.targets.len() as u64) as usize);
-        (&self.ring.inputs[slot * self.words..][..self.words], self.ring.targets[slot])
+    /// Gives the inputs and the target of one example, for a draw's number since training began.
+    pub(super) fn sampler<'a>(
+        &'a self,
+        sampling: Sampling,
+    ) -> impl Fn(u64, &mut Random) -> (&'a [u64], f32) {
+        let filled = self.added.min(self.ring.targets.len() as u64);
+        let stride = sweep_stride(filled);
+        move |draw, random| {
+            let slot = match sampling {
+                Sampling::Random => random.below(filled as usize),
+                Sampling::Sweep => (draw % filled * stride % filled) as usize,
+            };
+            (&self.ring.inputs[slot * self.words..][..self.words], self.ring.targets[slot])
+        }
     }
 
     pub(super) fn state(&mut self) -> [Tensor<'_>; 3] {
@@ -54,5 +64,40 @@ impl ReplayBuffer {
             Tensor::floats("replay.targets", &[capacity], vec![&mut self.ring.targets]),
             Tensor::count("replay.added", &mut self.added),
         ]
+    }
+}
+
+/// A stride that shares no factor with the ring's length visits every slot once before any twice. One
+/// near the golden section keeps the visits of a batch far apart, and so in different games.
+fn sweep_stride(length: u64) -> u64 {
+    let is_coprime = |stride: &u64| {
+        let (mut a, mut b) = (*stride, length);
+        while b > 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    ((length as f64 * 0.618_034) as u64..length).find(is_coprime).unwrap_or(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Purpose;
+
+    #[test]
+    fn a_sweep_takes_every_example_once() {
+        let random = &mut Random::new(1, Purpose::Replay, 0);
+        for (capacity, added) in (1..200).flat_map(|size| [(size, size), (size, 90), (300, size)]) {
+            let mut replay = ReplayBuffer::new(capacity, 1).unwrap();
+            let inputs = Vec::from_iter(0..added as u64);
+            replay.add(&Examples { inputs: inputs.clone(), targets: vec![0.0; added] });
+            let (sample, kept) = (replay.sampler(Sampling::Sweep), capacity.min(added));
+            let first = random.bits() / 2;
+            let mut taken =
+                Vec::from_iter((first..first + kept as u64).map(|draw| sample(draw, random).0[0]));
+            taken.sort_unstable();
+            assert_eq!(taken, inputs[added - kept..]);
+        }
     }
 }

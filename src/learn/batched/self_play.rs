@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::replay::Examples;
+use super::settings::BatchedSettings;
 use crate::error::Result;
 use crate::game::{Game, History, Outcome, Side, sees_win, wins};
 use crate::job::Job;
@@ -16,6 +17,9 @@ use crate::random::{Purpose, Random};
 
 /// One game in this many does not end while a side is ahead, so that endings are learnt too.
 const PLAYED_OUT: u64 = 4;
+/// The share of lopsided openings that are played all the same, since the score may be wrong.
+const LOPSIDED_KEPT: f64 = 0.15;
+const MOST_OPENINGS: usize = 20;
 const IDLE_PLIES: usize = 16;
 /// A value this near to zero is a level game's.
 const LEVEL: f32 = 0.05;
@@ -123,23 +127,17 @@ impl Round<'_> {
     ) -> Result<Outcome> {
         let (Self { recipe, job, .. }, settings) = (self, &self.recipe.batched);
         let epsilon = recipe.rates(index, self.clock).exploration;
-        // Left to itself the network would play the same few games, and know no other positions.
-        let opening = random.below(settings.random_opening as usize + 1);
         let may_end_early = settings.resign > 0.0 && pairing.opponent.is_none();
         let is_played_out = !may_end_early || index.is_multiple_of(PLAYED_OUT);
         rivals.forget();
         ending_search.forget();
-        history.restart(game.start());
+        self.open(game, history, search, random, moves);
         searched.clear();
         loop {
             if let Some(outcome) = history.outcome(game) {
                 return Ok(outcome);
             }
             let position = history.position();
-            if history.moves().len() < opening {
-                history.play(game, self.explore(game, position, random, moves));
-                continue;
-            }
             let is_ending = settings.ending_nodes > 0
                 && is_played_out
                 && history.reversible_plies() > 0
@@ -169,6 +167,37 @@ impl Round<'_> {
                 return Ok(outcome);
             }
             history.play(game, chosen);
+        }
+    }
+
+    /// Begins a game with random moves. Left to itself the network would play the same few games, and
+    /// know no other positions. Most random games are soon decided, and teach less than close ones.
+    fn open<G: Game>(
+        &self,
+        game: &G,
+        history: &mut History<G>,
+        search: &mut Search<G>,
+        random: &mut Random,
+        moves: &mut Vec<G::Move>,
+    ) {
+        let BatchedSettings { random_opening, lopsided, .. } = self.recipe.batched;
+        let plies = random.below(random_opening as usize + 1);
+        for _ in 0..MOST_OPENINGS {
+            history.restart(game.start());
+            while history.moves().len() < plies && history.outcome(game).is_none() {
+                history.play(game, self.explore(game, history.position(), random, moves));
+            }
+            if lopsided == 0.0 || plies == 0 {
+                return;
+            }
+            let position = history.position();
+            if history.outcome(game).is_none()
+                && !sees_win(game, position)
+                && (f64::from(search.score(game, position).abs()) < lopsided
+                    || random.chance(LOPSIDED_KEPT))
+            {
+                return;
+            }
         }
     }
 

@@ -1,6 +1,17 @@
 //! The keys of a recipe that only the batched learner reads.
 
+use crate::error::{Result, quote, refuse};
 use crate::learn::settings::{Settings, settings};
+use crate::learn::value::{Value, choices};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    #[default]
+    Random,
+    Sweep,
+}
+
+choices!(Sampling: "random" => Random, "sweep" => Sweep);
 
 settings! {
     pub(crate) struct BatchedSettings {
@@ -10,6 +21,8 @@ settings! {
         depth: u64 | (1..=8),
         /// Batched: a game begins with up to this many random plies.
         random_opening: u64 | (0..=1000),
+        /// Batched: a random opening whose score passes this is usually drawn again. At 0 none is.
+        lopsided: f64 | (0.0..=1.0),
         /// Batched: before it chooses, up to this much is added to each move's score at random.
         noise: f64 | (0.0..=2.0),
         /// Batched: three self-play games in four end once a score passes this, or after 16 reversible
@@ -26,6 +39,8 @@ settings! {
         replay: u64 | (1..=20_000_000),
         /// Batched: how often a position is learnt from, on average.
         reuse: f64 | (0.01..=100.0),
+        /// Batched: `random` draws a batch's positions independently; `sweep` takes each in its turn.
+        sampling: Sampling,
         /// Batched: each learning step shrinks the weights by this times the learning rate.
         weight_decay: f64 | (0.0..=1.0),
     }

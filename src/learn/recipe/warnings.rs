@@ -56,6 +56,7 @@ impl Recipe {
                 "it does not apply to self-play"
             }
             ("symmetry", _) if !has_symmetry => "the game has no mirror images",
+            ("lopsided", _) if self.batched.random_opening == 0 => "`random_opening` is 0",
             ("exploration_fade", _) if self.exploration == 0.0 => "`exploration` is 0",
             ("schedule", _) if self.learning_rate_decay == 0.0 && !explores_less => {
                 "neither the learning rate nor exploration falls"

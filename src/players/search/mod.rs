@@ -68,6 +68,11 @@ impl<G: Game> Search<G> {
         self.worker.evaluations.clear();
     }
 
+    /// The evaluator's score, with no search.
+    pub(crate) fn score(&mut self, game: &G, afterstate: G::Position) -> f32 {
+        self.worker.evaluator.score(game, afterstate)
+    }
+
     /// The best move and its value.
     pub(crate) fn best(&mut self, turn: &Turn<G>) -> Result<(G::Move, f32)> {
         self.deepened(turn, |negamax| {
