@@ -95,7 +95,7 @@ pub(super) fn verdict(grade: &Grade) -> Option<String> {
         let hunt = grade.hunt.as_ref()?;
         let (games, positions) = (counted(hunt.games, "game"), counted(hunt.positions, "position"));
         return Some(format!(
-            "A hunt found no way to beat it in {games}, where it moved in {positions}. That is no proof; --hunt 1m looks longer."
+            "A hunt found no way to beat it in {games}, where it moved in {positions}. That is no proof; --hunt sets how long it looks."
         ));
     }
     if let (Some(line), Some(seat)) = (&grade.losing_line, grade.losing_seat) {

@@ -18,7 +18,7 @@ fn shapes() -> Vec<Shape> {
         (Input::Bits, 64, &[33], Output::Tanh),
         (Input::Bits, 7, &[40, 17, 35, 11], Output::Linear),
         (Input::Bits, 20, &[570, 32, 32], Output::Tanh),
-        (Input::Bits, 30, &[70, 60], Output::Tanh),
+        (Input::Bits, 30, &[70, 90], Output::Tanh),
     ];
     shapes
         .map(|(input, inputs, hidden, output)| Shape::new(input, inputs, hidden, output).unwrap())

@@ -218,7 +218,7 @@ fn a_run_resumes_after_a_full_disk() {
     let sandbox = Sandbox::new();
     // In blocks of 512 bytes, these limits are met by the checkpoint, by the log and by the chart.
     for (blocks, games, file) in
-        [(8, 10, "checkpoint"), (100, 5000, "games.csv"), (100, 11, "curve.png")]
+        [(10, 10, "checkpoint"), (100, 5000, "games.csv"), (100, 11, "curve.png")]
     {
         let train = format!("train --recipe online.toml --games {games}");
         let script =
