@@ -14,7 +14,6 @@ const USUAL_CHANGES: usize = 3;
 pub(super) type Panel = [Pairs; BLOCKS_IN_A_PANEL];
 
 /// The inputs of the last position, and the first layer's sums for them.
-#[derive(Clone)]
 pub(super) struct Accumulator {
     words: Vec<u64>,
     pub sums: Vec<Panel>,
@@ -68,7 +67,8 @@ impl Accumulator {
     }
 }
 
-/// Appends the numbers of the set `bits`, counted from `first`, and returns the new length.
+/// Appends the numbers of the set `bits`, counted from `first`, and returns the new length. It suits
+/// words with few bits set, where the float kernels' `list_word` does the same work for any word.
 #[inline(always)]
 fn append(mut bits: u64, first: u32, list: &mut [u32], length: usize) -> usize {
     let (room, count) = (&mut list[length..length + 64], bits.count_ones() as usize);

@@ -234,7 +234,7 @@ pub(super) fn finish<L: Lanes>(
             (&earlier[shape.layer(index - 1).first_unit..], &mut later[..layer.width]);
         let values = &cast_slice::<_, f32>(below)[..layer.inputs];
         if (layer.inputs, layer.width) == (FEW_INPUTS, 2) {
-            // The large games' last layer. Constant sizes unroll it.
+            // The checkers network's last hidden layer. Constant sizes unroll it.
             let (rows, values) = ((&rows.0[..2 * FEW_INPUTS], 2), &values[..FEW_INPUTS]);
             let sums = &mut sums[..2];
             add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
