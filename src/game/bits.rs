@@ -31,9 +31,10 @@ pub(crate) struct Planes<'a> {
 }
 
 impl<'a> Planes<'a> {
+    /// Where the `count` of inputs is a constant, one check of the length serves every plane.
     #[inline]
-    pub(crate) fn new(words: &'a mut [u64]) -> Self {
-        Self { words, filled: 0 }
+    pub(crate) fn new(words: &'a mut [u64], count: usize) -> Self {
+        Self { words: &mut words[..count.div_ceil(64)], filled: 0 }
     }
 
     /// Appends `width` inputs, 1 to 64, from the low bits of `bits`. Its other bits must be zero.

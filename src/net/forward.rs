@@ -233,12 +233,7 @@ pub(super) fn finish<L: Lanes>(
         let (below, sums) =
             (&earlier[shape.layer(index - 1).first_unit..], &mut later[..layer.width]);
         let values = &cast_slice::<_, f32>(below)[..layer.inputs];
-        if (layer.inputs, layer.width) == (FEW_INPUTS, 2) {
-            // The checkers network's last hidden layer. Constant sizes unroll it.
-            let (rows, values) = ((&rows.0[..2 * FEW_INPUTS], 2), &values[..FEW_INPUTS]);
-            let sums = &mut sums[..2];
-            add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
-        } else if layer.inputs <= FEW_INPUTS {
+        if layer.inputs <= FEW_INPUTS {
             add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
         } else {
             let firing = list_firing(lanes, below, &mut scratch.list);

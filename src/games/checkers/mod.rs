@@ -24,6 +24,7 @@ mod features;
 mod fen;
 mod moves;
 mod notation;
+mod patterns;
 pub(crate) mod pdn;
 mod position;
 mod presentation;
@@ -94,12 +95,12 @@ impl Game for Checkers {
     }
 
     fn pattern_count(&self) -> usize {
-        features::PATTERN_COUNT
+        patterns::COUNT
     }
 
     #[inline]
     fn pattern_bits(&self, position: Position, words: &mut [u64]) -> bool {
-        features::fill_patterns(position, words);
+        patterns::fill(position, words);
         false
     }
 

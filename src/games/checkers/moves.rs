@@ -80,7 +80,7 @@ impl Position {
 
     /// The pieces of the side to move that may go this way.
     #[inline(always)]
-    fn facing(self, direction: Direction) -> u32 {
+    pub(super) fn facing(self, direction: Direction) -> u32 {
         let forward = matches!(direction, DownLeft | DownRight) == (self.turn == Side::First);
         self.to_move & (self.kings | u32::from(forward).wrapping_neg())
     }

@@ -88,21 +88,84 @@ fn hard_wins_or_else_keeps_the_most_material() {
     assert_eq!(Checkers::material(at("B:W18,K10:B12")), 130);
 }
 
+fn patterns_of(position: Position) -> BTreeSet<usize> {
+    let mut words = [0; 10];
+    Checkers.pattern_bits(position, &mut words);
+    (0..640).filter(|input| words[input / 64] >> (input % 64) & 1 == 1).collect()
+}
+
 #[test]
 fn patterns_add_threats_and_the_opposition_to_the_features() {
     let added = |fen| {
-        let (mut features, mut patterns) = ([0; 4], [0; 4]);
-        Checkers.feature_bits(at(fen), &mut features);
-        Checkers.pattern_bits(at(fen), &mut patterns);
-        Vec::from_iter(
-            (0..256).filter(|i| (features[i / 64] ^ patterns[i / 64]) >> (i % 64) & 1 == 1),
-        )
+        let (mut features, mut patterns) = (BTreeSet::new(), patterns_of(at(fen)));
+        Checkers.features(at(fen), |input| assert!(features.insert(input)));
+        patterns.retain(|&input| input < 256);
+        Vec::from_iter(&features ^ &patterns)
     };
     // Face to face, and then with a move lost by one of them.
     assert_eq!((added("W:WK23:BK15"), added("W:WK27:BK15")), (vec![250], vec![251]));
     assert_eq!(added("W:W21,22,23,24:B1,2,3,4"), [252]);
     // Black's man on 15 threatens the one on 18, and White is a man up.
     assert_eq!(added("W:W18,32:B15"), [218 + 14]);
+}
+
+/// The patterns from 256 on, found square by square on a diagram with the waiting side at the top.
+fn patterns_by_rows_and_columns(position: Position) -> BTreeSet<usize> {
+    let mut pieces = HashMap::new();
+    for square in 1..=32 {
+        let Some(side) = position.owner(square) else { continue };
+        let cell = board::cell(if position.turn == Side::First { 33 - square } else { square });
+        let (ahead, is_king) =
+            (if side == position.turn { -1 } else { 1 }, position.kings & board::bit(square) != 0);
+        pieces.insert((cell as i32 / 8, cell as i32 % 8), (ahead, is_king));
+    }
+    let is_free = |at: (i32, i32)| {
+        (0..8).contains(&at.0) && (0..8).contains(&at.1) && !pieces.contains_key(&at)
+    };
+    let (steps, mut inputs) = ([(1, -1), (1, 1), (-1, 1), (-1, -1)], BTreeSet::new());
+    let mut set = |plane: usize, (row, column): (i32, i32)| {
+        inputs.insert(256 + 32 * plane + (4 * row + column / 2) as usize);
+    };
+    for (&from, &(ahead, is_king)) in &pieces {
+        let first_plane = if ahead == 1 { 0 } else { 4 };
+        for (down, right) in steps {
+            let (to, diagonal) = ((from.0 + down, from.1 + right), usize::from(down == right));
+            let is_jumped = steps.iter().any(|&(down, right)| {
+                let (jumper, landing) = ((to.0 - down, to.1 - right), (to.0 + down, to.1 + right));
+                pieces.get(&jumper).is_some_and(|it| it.0 != ahead && (it.1 || it.0 == down))
+                    && (is_free(landing) || landing == from)
+            });
+            match pieces.get(&to) {
+                None if is_free(to) && (is_king || down == ahead) && !is_jumped => {
+                    set(first_plane + diagonal, to)
+                }
+                Some(it) if down == 1 && it.0 == ahead => set(first_plane + 2 + diagonal, to),
+                Some(_) if down == 1 && ahead == 1 => set(8 + diagonal, to),
+                _ => {}
+            }
+        }
+        if ahead == 1 && pieces.get(&(from.0 + 2, from.1)).is_some_and(|it| it.0 == -1) {
+            set(10, from);
+        }
+    }
+    inputs
+}
+
+#[test]
+fn patterns_show_safe_steps_and_neighbours() {
+    let mut seen = BTreeSet::new();
+    for index in 0..60 {
+        let random = &mut Random::new(1, Purpose::Game, index);
+        let mut history = History::new(Checkers.start());
+        while history.outcome(&Checkers).is_none() {
+            let position = history.position();
+            let found = patterns_of(position).split_off(&256);
+            assert_eq!(found, patterns_by_rows_and_columns(position), "{}", fen::write(position));
+            seen.extend(found);
+            history.play(&Checkers, Checkers.random_move(position, random.bits()));
+        }
+    }
+    assert!(seen.len() > 280 && seen.last() < Some(&Checkers.pattern_count()), "{}", seen.len());
 }
 
 #[test]
@@ -376,12 +439,12 @@ proptest! {
         let Position { moved, to_move, kings, turn } = position;
         let [moved, to_move, kings] = [moved, to_move, kings].map(u32::reverse_bits);
         let [ours, theirs] = [position, Position { moved, to_move, kings, turn: !turn }].map(|p| {
-            let mut words = [[0; 4]; 2];
+            let mut words = [[0; 10]; 2];
             Checkers.feature_bits(p, &mut words[0]);
             Checkers.pattern_bits(p, &mut words[1]);
             words
         });
-        prop_assert!(!ours.contains(&[0; 4]));
+        prop_assert!(!ours.contains(&[0; 10]));
         prop_assert_eq!(ours, theirs);
     }
 

@@ -12,8 +12,9 @@ fn plane_width(shape: &Shape) -> usize {
     (shape.width - 1) * shape.stride + shape.height
 }
 
-pub(super) fn count(game: &Connect4) -> usize {
-    PLANES * plane_width(&game.shape) + 2
+#[inline]
+pub(super) fn count(shape: &Shape) -> usize {
+    PLANES * plane_width(shape) + 2
 }
 
 /// For the side that just moved, then for the side to move: its stones; the empty cells where it
@@ -21,13 +22,13 @@ pub(super) fn count(game: &Connect4) -> usize {
 /// are [`Shape::claimable`]. Then the cells that can be played, and whose turn it is.
 #[inline]
 pub(super) fn fill(game: &Connect4, position: Position, words: &mut [u64]) {
-    let (mut planes, taken) = (Planes::new(words), position.taken());
     with_shape!(game, |shape| {
+        let mut planes = Planes::new(words, count(shape));
         fill_side(shape, position.moved, position.to_move, &mut planes);
         fill_side(shape, position.to_move, position.moved, &mut planes);
-        planes.push(shape.playable(taken), plane_width(shape));
+        planes.push(shape.playable(position.taken()), plane_width(shape));
+        planes.push(1 << game.turn(position) as u8, 2);
     });
-    planes.push(1 << game.turn(position) as u8, 2);
 }
 
 #[inline(always)]
@@ -43,9 +44,9 @@ fn fill_side(shape: &Shape, stones: u64, others: u64, planes: &mut Planes) {
 /// The standard board's lines lie in three planes of this many bits.
 const LINE_PLANE: usize = 27;
 
-pub(super) fn pattern_count(game: &Connect4) -> usize {
-    let cells = plane_width(&game.shape);
-    if game.shape.is_standard() { 5 * cells + 12 * LINE_PLANE + 2 } else { count(game) }
+#[inline]
+pub(super) fn pattern_count(shape: &Shape) -> usize {
+    if shape.is_standard() { 5 * plane_width(shape) + 12 * LINE_PLANE + 2 } else { count(shape) }
 }
 
 /// A stone matters only by the lines that it can still complete, so these take the stones' place.
@@ -60,7 +61,7 @@ pub(super) fn fill_patterns(game: &Connect4, position: Position, words: &mut [u6
     let image = game.mirror(position, 1);
     let is_mirrored = leftness(image) > leftness(position);
     let position = if is_mirrored { image } else { position };
-    let mut planes = Planes::new(words);
+    let mut planes = Planes::new(words, pattern_count(&Shape::STANDARD));
     fill_lines(position.moved, position.to_move, &mut planes);
     fill_lines(position.to_move, position.moved, &mut planes);
     planes.push(Shape::STANDARD.playable(position.taken()), plane_width(&Shape::STANDARD));

@@ -59,7 +59,7 @@ impl Game for Connect4 {
     }
 
     fn feature_count(&self) -> usize {
-        features::count(self)
+        features::count(&self.shape)
     }
 
     fn features(&self, position: Position, each: impl FnMut(usize)) {
@@ -72,7 +72,7 @@ impl Game for Connect4 {
     }
 
     fn pattern_count(&self) -> usize {
-        features::pattern_count(self)
+        features::pattern_count(&self.shape)
     }
 
     #[inline]

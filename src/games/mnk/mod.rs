@@ -78,7 +78,7 @@ impl Game for Mnk {
 
     /// For each side: its marks, the cells where it would win, and the cells where it would threaten to.
     fn feature_bits(&self, position: Position, words: &mut [u64]) {
-        let (mut planes, empty) = (Planes::new(words), self.empty(position));
+        let (mut planes, empty) = (Planes::new(words, self.feature_count()), self.empty(position));
         for marks in self.marks(position) {
             planes.push(marks, self.cells());
             planes.push(self.winning_cells(position, marks), self.cells());

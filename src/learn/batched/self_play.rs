@@ -17,6 +17,8 @@ use crate::random::{Purpose, Random};
 
 /// One game in this many does not end while a side is ahead, so that endings are learnt too.
 const PLAYED_OUT: u64 = 4;
+/// Or in this many where endings are searched, which would otherwise take half of the time.
+const PLAYED_OUT_BY_SEARCH: u64 = 8;
 /// The share of lopsided openings that are played all the same, since the score may be wrong.
 const LOPSIDED_KEPT: f64 = 0.15;
 const MOST_OPENINGS: usize = 20;
@@ -128,7 +130,8 @@ impl Round<'_> {
         let (Self { recipe, job, .. }, settings) = (self, &self.recipe.batched);
         let epsilon = recipe.rates(index, self.clock).exploration;
         let may_end_early = settings.resign > 0.0 && pairing.opponent.is_none();
-        let is_played_out = !may_end_early || index.is_multiple_of(PLAYED_OUT);
+        let one_in = if settings.ending_nodes > 0 { PLAYED_OUT_BY_SEARCH } else { PLAYED_OUT };
+        let is_played_out = !may_end_early || index.is_multiple_of(one_in);
         rivals.forget();
         ending_search.forget();
         self.open(game, history, search, random, moves);

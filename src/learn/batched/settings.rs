@@ -29,7 +29,7 @@ settings! {
         /// plies. The fourth is played out, unless it is level by then. At 0 every game is played out.
         resign: f64 | (0.0..=1.0),
         /// Batched: in a game that is played out, a search of this many nodes makes each move that follows
-        /// a reversible one, unless the game is level. At 0, `depth` does.
+        /// a reversible one, unless the game is level. `resign` then ends seven games in eight. At 0, `depth` does.
         ending_nodes: u64 | (0..=100_000),
         /// Batched: the games that one frozen copy of the network plays.
         round: u64 | (1..=100_000),
