@@ -272,8 +272,7 @@ fn a_learner_reads_each_of_its_own_keys_and_none_of_the_others() {
             // Tic-tac-toe has no reversible moves, and so no endings.
             for (key, value, _) in lines.into_iter().filter(|line| line.0 != "ending_nodes") {
                 let mut changed = base.clone();
-                let number = if value.contains('.') { "0.01" } else { "3" };
-                changed.set(key, if key == "sampling" { "sweep" } else { number }).unwrap();
+                changed.set(key, if value.contains('.') { "0.01" } else { "3" }).unwrap();
                 assert_eq!(learn(&changed) != learn(&base), owner == learner, "{learner}: {key}");
             }
         }

@@ -20,7 +20,7 @@ const SHARD: usize = 64;
 const ROWS_IN_A_PART: usize = 16;
 
 /// The inputs and the target of the batch's example number so-and-so.
-pub(crate) type Examples<'a> = &'a (dyn Fn(usize, &mut Random) -> (&'a [u64], f32) + Sync);
+pub(crate) type Examples<'a> = &'a (dyn Fn(usize) -> (&'a [u64], f32) + Sync);
 
 /// What the first pass leaves for the second.
 pub(super) struct Batch {
@@ -160,7 +160,7 @@ impl Shard<'_> {
         targets.clear();
         active.fill(0);
         // All are fetched first, so that the waits for memory overlap.
-        for (words, target) in self.examples.clone().map(|nth| examples(nth, random)) {
+        for (words, target) in self.examples.clone().map(examples) {
             inputs.extend(words);
             targets.push(target);
         }

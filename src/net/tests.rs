@@ -74,8 +74,7 @@ fn learn(
     match targets {
         &[target] => trainer.learn(inputs, target, rate, random),
         _ => {
-            let example =
-                |nth: usize, _: &mut Random| (&inputs[nth * words..][..words], targets[nth]);
+            let example = |nth: usize| (&inputs[nth * words..][..words], targets[nth]);
             trainer.learn_batch(targets.len(), &example, rate, random, job).unwrap();
         }
     }

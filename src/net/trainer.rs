@@ -82,7 +82,7 @@ impl Trainer {
     /// One update, which moves the score of one position towards its target.
     pub(crate) fn learn(&mut self, words: &[u64], target: f32, rate: f32, random: &mut Random) {
         if self.optimiser == Optimiser::Adam {
-            let learnt = self.learn_batch(1, &|_, _| (words, target), rate, random, None);
+            let learnt = self.learn_batch(1, &|_| (words, target), rate, random, None);
             return learnt.expect("only a job can be stopped");
         }
         let (mut dropout, scratch) = (Dropout { rate: self.dropout, random }, &mut self.scratch);

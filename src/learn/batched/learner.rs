@@ -124,12 +124,12 @@ impl Batched {
             }
         };
         let learn = || {
-            let sample = self.replay.sampler(settings.sampling);
+            let sample = self.replay.sampler();
             batches.clone().try_for_each(|index| {
                 report("batch", index + 1);
                 let random = &mut Random::new(recipe.seed, Purpose::Replay, index);
                 let (size, first) = (settings.batch as usize, index * settings.batch);
-                let examples = &|nth, random: &mut _| sample(first + nth as u64, random);
+                let examples = &|nth| sample(first + nth as u64);
                 lock(&trainer).learn_batch(size, examples, rate, random, Some(job))
             })
         };

@@ -1,9 +1,7 @@
 //! The replay buffer. Positions of one game are much alike, so a batch is drawn from many games.
 
-use super::settings::Sampling;
 use crate::error::{Error, Result};
 use crate::net::Tensor;
-use crate::random::Random;
 
 const LARGEST_BYTES: usize = 256 << 20;
 
@@ -41,18 +39,13 @@ impl ReplayBuffer {
         }
     }
 
-    /// Gives the inputs and the target of one example, for a draw's number since training began.
-    pub(super) fn sampler<'a>(
-        &'a self,
-        sampling: Sampling,
-    ) -> impl Fn(u64, &mut Random) -> (&'a [u64], f32) {
+    /// Gives the inputs and the target of one example, for a draw's number since training began. Draws
+    /// sweep the ring: if each example were due once, random ones would miss a third of them.
+    pub(super) fn sampler<'a>(&'a self) -> impl Fn(u64) -> (&'a [u64], f32) {
         let filled = self.added.min(self.ring.targets.len() as u64);
         let stride = sweep_stride(filled);
-        move |draw, random| {
-            let slot = match sampling {
-                Sampling::Random => random.below(filled as usize),
-                Sampling::Sweep => (draw % filled * stride % filled) as usize,
-            };
+        move |draw| {
+            let slot = (draw % filled * stride % filled) as usize;
             (&self.ring.inputs[slot * self.words..][..self.words], self.ring.targets[slot])
         }
     }
@@ -83,7 +76,7 @@ fn sweep_stride(length: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Purpose;
+    use crate::random::{Purpose, Random};
 
     #[test]
     fn a_sweep_takes_every_example_once() {
@@ -92,10 +85,10 @@ mod tests {
             let mut replay = ReplayBuffer::new(capacity, 1).unwrap();
             let inputs = Vec::from_iter(0..added as u64);
             replay.add(&Examples { inputs: inputs.clone(), targets: vec![0.0; added] });
-            let (sample, kept) = (replay.sampler(Sampling::Sweep), capacity.min(added));
+            let (sample, kept) = (replay.sampler(), capacity.min(added));
             let first = random.bits() / 2;
             let mut taken =
-                Vec::from_iter((first..first + kept as u64).map(|draw| sample(draw, random).0[0]));
+                Vec::from_iter((first..first + kept as u64).map(|draw| sample(draw).0[0]));
             taken.sort_unstable();
             assert_eq!(taken, inputs[added - kept..]);
         }

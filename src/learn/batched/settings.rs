@@ -1,17 +1,6 @@
 //! The keys of a recipe that only the batched learner reads.
 
-use crate::error::{Result, quote, refuse};
 use crate::learn::settings::{Settings, settings};
-use crate::learn::value::{Value, choices};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Sampling {
-    #[default]
-    Random,
-    Sweep,
-}
-
-choices!(Sampling: "random" => Random, "sweep" => Sweep);
 
 settings! {
     pub(crate) struct BatchedSettings {
@@ -39,8 +28,6 @@ settings! {
         replay: u64 | (1..=20_000_000),
         /// Batched: how often a position is learnt from, on average.
         reuse: f64 | (0.01..=100.0),
-        /// Batched: `random` draws a batch's positions independently; `sweep` takes each in its turn.
-        sampling: Sampling,
         /// Batched: each learning step shrinks the weights by this times the learning rate.
         weight_decay: f64 | (0.0..=1.0),
     }
