@@ -1,6 +1,7 @@
 """Measures evaluations and self-play games a second, and what a second core gains.
 
-The gain is in wall time, so it needs two idle cores. It checks that both give the same results.
+The gain is in wall time, so it needs two idle cores, and training's figures are medians of several
+rounds. It checks that one core and two give the same results.
 The gains of more cores are a prediction, from the time that each task takes on one.
 
     python benchmarks/scaling.py
@@ -9,12 +10,14 @@ The gains of more cores are a prediction, from the time that each task takes on 
 import heapq
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from harness import heading, row, run
 
 EVALUATIONS = 5_000_000
 GAMES = {"connect4": 60_000, "checkers": 25_000}
 MORE_CORES = (8, 16)
+ROUNDS = 5
 
 
 def span(tasks: list[float], cores: int) -> float:
@@ -39,25 +42,34 @@ def predict() -> None:
         row(game, f"{serial / whole:.1%}", *(f"{whole / seconds:.1f}" for seconds in times))
 
 
-def main(folder: Path) -> None:
-    heading(
-        "game", "evaluations a CPU second", "games/s, 1 thread", "2 threads", "gain", "same model"
-    )
-    for game, games in GAMES.items():
-        evaluations = (
-            EVALUATIONS / run("workload", "evaluations", EVALUATIONS, "--game", game).cpu_seconds
-        )
-        rates, models = [], set()
-        for threads in (1, 2):
-            out = folder / f"{game}-{threads}"
+def measure(game: str, games: int) -> tuple[list[float], set[bytes]]:
+    """One round's figures, and the models that it trained."""
+    seconds = run("workload", "evaluations", EVALUATIONS, "--game", game).cpu_seconds
+    rates, models = [], set()
+    for threads in (1, 2):
+        with tempfile.TemporaryDirectory() as out:
             # A long run's yardstick takes about this share of its time.
             options = ("--games", games, "--set", f"interval={games}", "--threads", threads)
             rates.append(
                 games / run("train", "--game", game, *options, "--out", out).lines[0]["seconds"]
             )
-            models.add((out / "model.safetensors").read_bytes())
-        figures = (f"{rate:,.0f}" for rate in (evaluations, *rates))
-        row(game, *figures, f"{rates[1] / rates[0]:.2f}", len(models) == 1)
+            models.add(Path(out, "model.safetensors").read_bytes())
+    return [EVALUATIONS / seconds, *rates, rates[1] / rates[0]], models
+
+
+def main(folder: Path) -> None:
+    rates = ("evaluations a CPU second", "games/s, 1 thread", "2 threads")
+    heading("game", *rates, "gain", "lowest to highest", "same model")
+    for game, games in GAMES.items():
+        rounds, models = zip(*(measure(game, games) for _ in range(ROUNDS)), strict=True)
+        *speeds, gains = zip(*rounds, strict=True)
+        row(
+            game,
+            *(f"{median(speed):,.0f}" for speed in speeds),
+            f"{median(gains):.2f}",
+            f"{min(gains):.2f} to {max(gains):.2f}",
+            len(set.union(*models)) == 1,
+        )
 
     predict()
 
