@@ -120,6 +120,22 @@ impl Encoder {
         Ok(rows)
     }
 
+    #[inline(always)]
+    pub(crate) fn encode_all<G: Game>(
+        self,
+        game: &G,
+        afterstates: impl Iterator<Item = G::Position>,
+        inputs: &mut Vec<u64>,
+    ) {
+        match self {
+            // The classic recipe's encoding costs less than choosing it anew for each afterstate.
+            Self { encoding: Encoding::Numbers, canonical: false } => {
+                inputs.extend(afterstates.flat_map(|afterstate| numbers(game, afterstate)));
+            }
+            _ => afterstates.for_each(|afterstate| _ = self.encode(game, afterstate, inputs)),
+        }
+    }
+
     /// Appends the inputs to `inputs`, and says whether they are a mirror image's.
     #[inline(always)]
     pub(crate) fn encode<G: Game>(
@@ -131,7 +147,7 @@ impl Encoder {
         let seen = if self.canonical { game.canonical(afterstate) } else { afterstate };
         let (cells, [own, other]) = (game.cells(), game.marks(seen));
         match self.encoding {
-            Encoding::Numbers => inputs.extend([own, !(own | other) & u64::MAX >> (64 - cells)]),
+            Encoding::Numbers => inputs.extend(numbers(game, seen)),
             Encoding::Planes if cells <= 32 => inputs.push(own | other << cells),
             Encoding::Planes => {
                 let both = u128::from(own) | u128::from(other) << cells;
@@ -150,6 +166,13 @@ impl Encoder {
         }
         seen != afterstate
     }
+}
+
+/// The cells that are 1, and those that are 2, in [`Encoding::Numbers`].
+#[inline(always)]
+fn numbers<G: Game>(game: &G, afterstate: G::Position) -> [u64; 2] {
+    let [own, other] = game.marks(afterstate);
+    [own, !(own | other) & u64::MAX >> (64 - game.cells())]
 }
 
 /// A value function. It scores an afterstate for the waiting side, which has just moved unless a side
@@ -207,9 +230,7 @@ impl<G: Game> Evaluator<G> for ModelEvaluator {
 
     fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
         self.inputs.clear();
-        for &afterstate in afterstates {
-            self.encoder.encode(game, afterstate, &mut self.inputs);
-        }
+        self.encoder.encode_all(game, afterstates.iter().copied(), &mut self.inputs);
         self.scorer.score_all(&self.inputs).to_vec()
     }
 }

@@ -80,7 +80,7 @@ impl<G: Game> History<G> {
     }
 
     /// The result by the rules of the board, or else by history.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn outcome(&self, game: &G) -> Option<Outcome> {
         let drawn = || self.is_drawn(game, usize::MAX).then_some(Outcome::Drawn);
         game.outcome(self.position()).or_else(drawn)

@@ -2,26 +2,31 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::forward::{Scratch, input_values, products};
+use super::forward::{Dropout, Scratch, input_values, list_firing, products, score_one};
 use super::lanes::{Block, LANES, Lanes};
 use super::optimiser::Update;
 use super::shape::{Layer, Shape};
 
-/// One position's way back through the network, after its way forward.
+/// One position's way forward through the network, and then back.
 pub(super) struct Pass<'a> {
     pub shape: &'a Shape,
     pub words: &'a [u64],
     pub scratch: &'a mut Scratch,
     pub update: Update<'a>,
-    /// What dropout multiplied the surviving units by.
-    pub scale: f32,
+    pub dropout: Dropout<'a>,
 }
 
 impl Pass<'_> {
-    /// `delta` is the output's.
     #[inline(always)]
-    pub(super) fn run<L: Lanes>(mut self, lanes: L, delta: f32) {
-        self.output_layer(lanes, delta);
+    pub(super) fn run<L: Lanes>(mut self, lanes: L, target: f32) {
+        // Lengths that follow from the shape spare the checks of every row's bounds.
+        self.update.weights = &mut self.update.weights[..self.shape.blocks()];
+        self.update.velocity = &mut self.update.velocity[..self.shape.blocks()];
+        self.words = &self.words[..self.shape.words()];
+        let dropout = (self.dropout.rate > 0.0).then_some(&mut self.dropout);
+        let score =
+            score_one(lanes, self.shape, self.update.weights, self.words, self.scratch, dropout);
+        self.output_layer(lanes, 2.0 * (score - target));
         for index in (2..self.shape.depth).rev() {
             self.later_layer(lanes, index);
         }
@@ -52,7 +57,7 @@ impl Pass<'_> {
         let own = &mut self.scratch.deltas[layer.first_unit..][..layer.width];
         for block in 0..layer.width {
             let fired = lanes.positives(lanes.load(&self.scratch.units[layer.first_unit + block]));
-            let scaled = lanes.mul(lanes.load(&own[block]), lanes.splat(self.scale));
+            let scaled = lanes.mul(lanes.load(&own[block]), lanes.splat(self.dropout.scale()));
             own[block] = lanes.store(lanes.keep(fired, scaled));
         }
         self.update.take(lanes, layer.biases, 1.0, own);
@@ -62,17 +67,19 @@ impl Pass<'_> {
     fn later_layer<L: Lanes>(&mut self, lanes: L, index: usize) {
         let (layer, below) = (self.shape.layer(index), self.shape.layer(index - 1));
         self.biases(lanes, layer);
-        let Scratch { units, deltas, .. } = &mut *self.scratch;
+        let Scratch { units, deltas, list, .. } = &mut *self.scratch;
         let (deltas_below, own) =
             deltas[below.first_unit..][..below.width + layer.width].split_at_mut(below.width);
         let units = &units[below.first_unit..][..below.width];
         let (values, deltas_below) = (cast_slice::<_, f32>(units), cast_slice_mut(deltas_below));
+        let row = |unit: usize| layer.rows + unit * layer.width;
+        for &unit in list_firing(lanes, units, list) {
+            let weights = &self.update.weights[row(unit as usize)..][..layer.width];
+            deltas_below[unit as usize] = lanes.sum(products(lanes, weights, own));
+        }
         // A silent unit's row has no gradient, but momentum still moves it.
         for unit in 0..layer.inputs {
-            let row = layer.rows + unit * layer.width;
-            deltas_below[unit] =
-                lanes.sum(products(lanes, &self.update.weights[row..][..layer.width], own));
-            self.update.take(lanes, row, values[unit], own);
+            self.update.take(lanes, row(unit), values[unit], own);
         }
     }
 

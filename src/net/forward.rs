@@ -192,25 +192,38 @@ pub(super) fn forward<L: Lanes>(
     scratch: &mut Scratch,
     mut dropout: Option<&mut Dropout>,
 ) {
-    let (weights, layer) = (&weights[..shape.blocks()], shape.layer(0));
-    let (biases, rows) = biases_and_rows(weights, layer);
+    let weights = &weights[..shape.blocks()];
     scratch.scores.clear();
     for words in inputs.chunks_exact(shape.words()) {
-        let sums = &mut scratch.units[..layer.width];
-        if shape.input == Input::Numbers {
-            let mut values = [Block::default(); 64 / LANES];
-            for block in 0..layer.inputs.div_ceil(LANES) {
-                values[block] = input_values(lanes, Input::Numbers, words, block);
-            }
-            let values = &cast_slice::<_, f32>(&values)[..layer.inputs];
-            add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
-        } else {
-            let on = list_inputs(lanes, words, &mut scratch.list);
-            add_rows(lanes, Some(biases), rows, on, |_, input| (input as usize, 1.0), sums);
-        }
-        let score = finish(lanes, shape, weights, 0, scratch, dropout.as_deref_mut());
+        let score = score_one(lanes, shape, weights, words, scratch, dropout.as_deref_mut());
         scratch.scores.push(score);
     }
+}
+
+#[inline(always)]
+pub(super) fn score_one<L: Lanes>(
+    lanes: L,
+    shape: &Shape,
+    weights: &[Block],
+    words: &[u64],
+    scratch: &mut Scratch,
+    dropout: Option<&mut Dropout>,
+) -> f32 {
+    let layer = shape.layer(0);
+    let (biases, rows) = biases_and_rows(weights, layer);
+    let sums = &mut scratch.units[..layer.width];
+    if shape.input == Input::Numbers {
+        let mut values = [Block::default(); 64 / LANES];
+        for block in 0..layer.inputs.div_ceil(LANES) {
+            values[block] = input_values(lanes, Input::Numbers, words, block);
+        }
+        let values = &cast_slice::<_, f32>(&values)[..layer.inputs];
+        add_rows(lanes, Some(biases), rows, values, |input, value| (input, value), sums);
+    } else {
+        let on = list_inputs(lanes, words, &mut scratch.list);
+        add_rows(lanes, Some(biases), rows, on, |_, input| (input as usize, 1.0), sums);
+    }
+    finish(lanes, shape, weights, 0, scratch, dropout)
 }
 
 /// The score, given the sums of hidden layer `summed` in `scratch.units`.

@@ -11,8 +11,18 @@ use crate::random::Random;
 #[derive(Clone)]
 pub(crate) struct Network {
     pub(super) shape: Shape,
+    pub(super) kernel: Kernel,
     pub(super) weights: Vec<Block>,
     pub(super) instructions: Instructions,
+}
+
+/// Constant sizes let the compiler unroll every loop. The code is the same, so the bits are too.
+/// Without them, either of tic-tac-toe's recipes takes about 30% longer.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kernel {
+    Classic,
+    Default,
+    AnyShape,
 }
 
 /// One layer without padding. `weights[i * units + j]` joins input `i` to unit `j`.
@@ -39,7 +49,12 @@ impl Network {
             rows.into_iter().flatten().zip(&layer.weights).for_each(|(weight, &x)| *weight = x);
             biases.copy_from_slice(&layer.biases);
         }
-        Self { shape, weights, instructions: Instructions::chosen() }
+        let kernel = match shape {
+            CLASSIC => Kernel::Classic,
+            DEFAULT => Kernel::Default,
+            _ => Kernel::AnyShape,
+        };
+        Self { shape, kernel, weights, instructions: Instructions::chosen() }
     }
 
     /// The same with the first layer in steps of 1/4096, so that its file compresses well.
@@ -75,7 +90,7 @@ impl Network {
 
     /// The score of each position in `inputs`.
     pub(super) fn score<'a>(&self, scratch: &'a mut Scratch, inputs: &[u64]) -> &'a mut [f32] {
-        if self.shape != CLASSIC {
+        if self.kernel != Kernel::Classic {
             return self.forward(scratch, inputs, None);
         }
         let (weights, scores) = (&self.weights, &mut scratch.scores);
@@ -92,14 +107,10 @@ impl Network {
         inputs: &[u64],
         dropout: Option<&mut Dropout>,
     ) -> &'a mut [f32] {
-        // Constant sizes let the compiler unroll every loop. The code is the same, so the bits are
-        // too. Without them, either of tic-tac-toe's recipes takes about 30% longer.
-        with_lanes!(self.instructions, |lanes| match &self.shape {
-            &CLASSIC if lanes.unrolls() =>
-                forward(lanes, &CLASSIC, &self.weights, inputs, scratch, dropout),
-            &DEFAULT if lanes.unrolls() =>
+        with_lanes!(self.instructions, |lanes| match self.kernel {
+            Kernel::Default if lanes.unrolls() =>
                 forward(lanes, &DEFAULT, &self.weights, inputs, scratch, dropout),
-            shape => forward(lanes, shape, &self.weights, inputs, scratch, dropout),
+            _ => forward(lanes, &self.shape, &self.weights, inputs, scratch, dropout),
         });
         &mut scratch.scores
     }

@@ -5,7 +5,7 @@ use super::batch::{Batch, Examples, Part};
 use super::forward::{Dropout, Scratch};
 use super::instructions::{Instructions, with_lanes};
 use super::lanes::{Block, Lanes};
-use super::network::Network;
+use super::network::{Kernel, Network};
 use super::optimiser::{Optimiser, Update, adam, flush_tiny, shrink};
 use super::shape::{CLASSIC, DEFAULT};
 use super::tensor::Tensor;
@@ -85,20 +85,20 @@ impl Trainer {
             let learnt = self.learn_batch(1, &|_| (words, target), rate, random, None);
             return learnt.expect("only a job can be stopped");
         }
-        let (mut dropout, scratch) = (Dropout { rate: self.dropout, random }, &mut self.scratch);
-        let thinning = (self.dropout > 0.0).then_some(&mut dropout);
-        let delta = 2.0 * (self.network.forward(scratch, words, thinning)[0] - target);
-        let (Network { shape, weights, instructions }, scale) =
-            (&mut self.network, dropout.scale());
+        let Network { shape, kernel, weights, instructions } = &mut self.network;
         with_lanes!(*instructions, |lanes| {
+            let dropout = Dropout { rate: self.dropout, random };
             let update =
                 Update { weights, velocity: &mut self.moments, momentum: self.momentum, rate };
-            let pass = Pass { shape, words, scratch, update, scale };
-            // Constant sizes, as in the forward pass.
-            match *pass.shape {
-                CLASSIC if lanes.unrolls() => Pass { shape: &CLASSIC, ..pass }.run(lanes, delta),
-                DEFAULT if lanes.unrolls() => Pass { shape: &DEFAULT, ..pass }.run(lanes, delta),
-                _ => pass.run(lanes, delta),
+            let pass = Pass { shape, words, scratch: &mut self.scratch, update, dropout };
+            match kernel {
+                Kernel::Classic if lanes.unrolls() => {
+                    Pass { shape: &CLASSIC, ..pass }.run(lanes, target)
+                }
+                Kernel::Default if lanes.unrolls() => {
+                    Pass { shape: &DEFAULT, ..pass }.run(lanes, target)
+                }
+                _ => pass.run(lanes, target),
             }
         });
         self.steps += 1;

@@ -106,13 +106,14 @@ impl Game for Mnk {
         self.symmetries.count()
     }
 
+    #[inline]
     fn mirror(&self, position: Position, symmetry: usize) -> Position {
         let [moved, to_move] =
             self.marks(position).map(|marks| self.symmetries.images(marks)[symmetry]);
         Position { moved, to_move, ..position }
     }
 
-    #[inline]
+    #[inline(always)]
     fn canonical(&self, position: Position) -> Position {
         let [moved, to_move] = self.symmetries.least(self.marks(position));
         Position { moved, to_move, ..position }

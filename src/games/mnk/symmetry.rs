@@ -53,15 +53,27 @@ impl Symmetries {
     }
 
     /// The least image of two sets of marks, by the first and then by the second.
-    #[inline]
-    pub(super) fn least(&self, [first, second]: [u64; 2]) -> [u64; 2] {
-        let pairs = self.images(first).into_iter().zip(self.images(second));
-        if self.cells <= 32 {
-            // As one number, a pair compares without a branch.
-            let least =
-                pairs.fold(u64::MAX, |least, (first, second)| least.min(first << 32 | second));
-            return [least >> 32, least & u64::from(u32::MAX)];
+    #[inline(always)]
+    pub(super) fn least(&self, marks: [u64; 2]) -> [u64; 2] {
+        match &self.table[..] {
+            [only] => least_short(marks.map(|marks| &only[marks as usize % (1 << CHUNK)])),
+            _ => self.least_of_chunks(marks),
         }
-        pairs.fold((first, second), Ord::min).into()
     }
+
+    fn least_of_chunks(&self, [first, second]: [u64; 2]) -> [u64; 2] {
+        let (firsts, seconds) = (self.images(first), self.images(second));
+        match self.cells {
+            ..=32 => least_short([&firsts, &seconds]),
+            _ => firsts.into_iter().zip(seconds).fold((first, second), Ord::min).into(),
+        }
+    }
+}
+
+/// The least pair of sets of up to 32 cells. As one number, a pair compares without a branch.
+#[inline(always)]
+fn least_short([firsts, seconds]: [&[u64; 8]; 2]) -> [u64; 2] {
+    let pairs = firsts.iter().zip(seconds);
+    let least = pairs.fold(u64::MAX, |least, (first, second)| least.min(first << 32 | second));
+    [least >> 32, least & u64::from(u32::MAX)]
 }

@@ -64,13 +64,14 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
             return &self.zeros;
         }
         self.extra_turns.clear();
-        for (place, &played) in moves.iter().enumerate() {
+        let afterstates = moves.iter().enumerate().map(|(place, &played)| {
             let afterstate = game.after(position, played);
-            self.encoder.encode(game, afterstate, &mut self.inputs);
             if game.turn(afterstate) == game.turn(position) {
                 self.extra_turns.push(place);
             }
-        }
+            afterstate
+        });
+        self.encoder.encode_all(game, afterstates, &mut self.inputs);
         let (scores, mover) = (self.trainer.score(&self.inputs), game.turn(position));
         for &place in &self.extra_turns {
             scores[place] = mover.worth(scores[place], !mover);
@@ -91,7 +92,8 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
             return;
         }
         self.inputs.clear();
-        self.encoder.encode(game, self.symmetry.shown(game, afterstate, random), &mut self.inputs);
+        let shown = self.symmetry.shown(game, afterstate, random);
+        self.encoder.encode_all(game, std::iter::once(shown), &mut self.inputs);
         self.trainer.learn(&self.inputs, target, rate, random);
     }
 }
