@@ -35,7 +35,8 @@ impl<G: Game> Roster<G> {
             ("mcts", ..) => maker(move || Mcts::new(budget.unwrap_or(Budget::Nodes(2000)))),
             ("material", _, None) => refuse!("`material` plays only checkers; choose that game"),
             ("material", _, Some(material)) => {
-                self.search(move || material, budget.unwrap_or(Budget::Depth(6)), strength.helpers)
+                let budget = budget.unwrap_or(Budget::Depth(6));
+                maker(self.search(move || material, budget, strength.helpers))
             }
             (_, Some(_), _) => {
                 refuse!("`{name}` does not search; leave out the @ and what follows")
@@ -52,19 +53,21 @@ impl<G: Game> Roster<G> {
         evaluator: impl Fn() -> E + Send + Sync + 'static,
         budget: Budget,
         helpers: usize,
-    ) -> Maker<G> {
+    ) -> impl Fn() -> Search<G> + Send + Sync + 'static {
         let keeps_table = self.keeps_table;
-        maker(move || {
+        move || {
             let helpers = std::iter::repeat_with(&evaluator).take(helpers);
             Search::new(evaluator(), budget).with_helpers(helpers).keeping_table(keeps_table)
-        })
+        }
     }
 
     /// The model must fit the game.
     pub(crate) fn model(&self, model: Model, strength: Strength) -> Maker<G> {
         let greedy = match strength.budget {
             Some(budget) => {
-                self.search(move || ModelEvaluator::quick(&model), budget, strength.helpers)
+                let search =
+                    self.search(move || ModelEvaluator::quick(&model), budget, strength.helpers);
+                maker(move || search().with_contempt())
             }
             None if self.blind_selector => {
                 maker(move || Selector::Blind(Box::new(ModelEvaluator::exact(&model))))
