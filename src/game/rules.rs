@@ -223,12 +223,6 @@ pub trait Game: Send + Sync + 'static {
         0.1
     }
 
-    /// What a level position is worth to a side that plays to win, for the play that is left in it.
-    #[doc(hidden)]
-    fn contempt(&self, _position: Self::Position) -> f32 {
-        0.0
-    }
-
     /// Whether the rules run in an interpreter, one call at a time, and cost more than a network.
     #[doc(hidden)]
     fn is_interpreted(&self) -> bool {

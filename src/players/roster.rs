@@ -35,8 +35,7 @@ impl<G: Game> Roster<G> {
             ("mcts", ..) => maker(move || Mcts::new(budget.unwrap_or(Budget::Nodes(2000)))),
             ("material", _, None) => refuse!("`material` plays only checkers; choose that game"),
             ("material", _, Some(material)) => {
-                let budget = budget.unwrap_or(Budget::Depth(6));
-                maker(self.search(move || material, budget, strength.helpers))
+                self.search(move || material, budget.unwrap_or(Budget::Depth(6)), strength.helpers)
             }
             (_, Some(_), _) => {
                 refuse!("`{name}` does not search; leave out the @ and what follows")
@@ -53,21 +52,19 @@ impl<G: Game> Roster<G> {
         evaluator: impl Fn() -> E + Send + Sync + 'static,
         budget: Budget,
         helpers: usize,
-    ) -> impl Fn() -> Search<G> + Send + Sync + 'static {
+    ) -> Maker<G> {
         let keeps_table = self.keeps_table;
-        move || {
+        maker(move || {
             let helpers = std::iter::repeat_with(&evaluator).take(helpers);
             Search::new(evaluator(), budget).with_helpers(helpers).keeping_table(keeps_table)
-        }
+        })
     }
 
     /// The model must fit the game.
     pub(crate) fn model(&self, model: Model, strength: Strength) -> Maker<G> {
         let greedy = match strength.budget {
             Some(budget) => {
-                let search =
-                    self.search(move || ModelEvaluator::quick(&model), budget, strength.helpers);
-                maker(move || search().with_contempt())
+                self.search(move || ModelEvaluator::quick(&model), budget, strength.helpers)
             }
             None if self.blind_selector => {
                 maker(move || Selector::Blind(Box::new(ModelEvaluator::exact(&model))))

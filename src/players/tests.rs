@@ -114,21 +114,13 @@ fn a_search_does_not_depend_on_the_one_before() {
     }
 }
 
-fn think<G: Game>(
-    player: &mut impl Player<G>,
-    game: &G,
-    history: &History<G>,
-) -> Thoughts<G::Move> {
-    let (random, job) = (&mut Random::new(0, Purpose::Move, 0), &Job::default());
-    player.think(&mut Turn { game, history, random, job }).unwrap()
-}
-
 /// The moves and the depths of a searcher's game against itself.
 fn game_of(search: &mut impl Player<Connect4>) -> Vec<(u8, Option<u32>)> {
-    let game = &Connect4::standard();
+    let (game, job) = (&Connect4::standard(), &Job::default());
     let (mut history, mut turns) = (History::new(game.start()), Vec::new());
     while history.outcome(game).is_none() {
-        let thoughts = think(search, game, &history);
+        let random = &mut Random::new(0, Purpose::Move, 0);
+        let thoughts = search.think(&mut Turn { game, history: &history, random, job }).unwrap();
         turns.push((thoughts.best, thoughts.depth));
         history.play(game, thoughts.best);
     }
@@ -152,53 +144,6 @@ fn a_kept_table_changes_a_game_but_not_the_next_nor_an_analysis() {
             analyze(&mut used, &game, &history).moves,
             analyze(&mut searcher(false), &game, &history).moves
         );
-    }
-}
-
-/// A checkers player to which all positions are nearly level.
-fn level_headed() -> Search<Checkers> {
-    Search::new(|position| noise(position) / 1000.0, Budget::Nodes(2000)).keeping_table(true)
-}
-
-#[test]
-fn contempt_keeps_pieces_on_the_board() {
-    let captures_of = |player: fn() -> Search<Checkers>| {
-        let mut captures = 0;
-        for mut history in openings(&Checkers, 10, 5) {
-            let mut players = [player(), player()];
-            for ply in 0..12 {
-                captures += usize::from(Checkers.must_capture(history.position()));
-                history.play(&Checkers, think(&mut players[ply % 2], &Checkers, &history).best);
-            }
-        }
-        captures
-    };
-    let (plain, contemptuous) =
-        (captures_of(level_headed), captures_of(|| level_headed().with_contempt()));
-    assert!(4 * contemptuous < 3 * plain, "{contemptuous} captures, and {plain} without contempt");
-}
-
-#[test]
-fn contempt_shows_in_no_score_no_analysis_and_no_turn_of_the_other_side() {
-    let (mut used, mut history) = (level_headed().with_contempt(), History::new(Checkers.start()));
-    let mut other_side_searched = true;
-    for _ in 0..30 {
-        let thoughts = think(&mut used, &Checkers, &history);
-        let mut fresh = level_headed().with_contempt();
-        if thoughts.nodes > 0 && other_side_searched {
-            assert_eq!(thoughts.moves, think(&mut fresh, &Checkers, &history).moves);
-            let end = History::of(&Checkers, history.position(), &thoughts.line).position();
-            let truth =
-                Checkers.turn(history.position()).worth(noise(end) / 1000.0, !Checkers.turn(end));
-            let scores = thoughts.moves.iter().filter_map(|it| it.1.score());
-            assert!((scores.fold(-2.0, f32::max) - truth).abs() < 1e-6);
-        }
-        assert_eq!(
-            analyze(&mut fresh, &Checkers, &history).moves,
-            analyze(&mut level_headed(), &Checkers, &history).moves
-        );
-        other_side_searched = thoughts.nodes > 0;
-        history.play(&Checkers, thoughts.best);
     }
 }
 

@@ -151,12 +151,6 @@ impl Game for Checkers {
         0.05
     }
 
-    /// Good players seldom go wrong once only eight pieces are left.
-    #[inline]
-    fn contempt(&self, position: Position) -> f32 {
-        0.007 * (position.moved | position.to_move).count_ones().saturating_sub(8) as f32
-    }
-
     #[inline]
     fn random_move(&self, position: Position, bits: u64) -> Move {
         position.random_move(bits)

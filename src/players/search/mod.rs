@@ -6,7 +6,6 @@
 //! win or loss, and further out the sooner it comes. A search to a depth is exact minimax. A search
 //! by nodes or time is selective: it spends less depth where the evaluator leaves little doubt.
 
-mod contempt;
 mod negamax;
 mod ordering;
 mod pruning;
@@ -19,7 +18,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::player::{Budget, Opinion, Player, Thoughts, Turn};
 use crate::error::{Result, caught};
-use crate::game::{Game, Side, legal_moves};
+use crate::game::{Game, legal_moves};
 use crate::model::Evaluator;
 use table::TranspositionTable;
 use worker::{INFINITY, Negamax, Worker};
@@ -31,9 +30,6 @@ pub(crate) struct Search<G: Game> {
     /// Lazy SMP: each searches the same position on another thread, and helps only by filling the table.
     helpers: Vec<Worker<G>>,
     keeps_table: bool,
-    has_contempt: bool,
-    /// The side whose contempt is in the table's values.
-    contemptuous: Option<Side>,
     /// The first position and the moves of the game that the table is about.
     last_turn: Option<(G::Position, Vec<G::Move>)>,
 }
@@ -48,16 +44,7 @@ impl<G: Game> Search<G> {
         };
         let (table, worker) =
             (TranspositionTable::new(entries), Worker::new(Box::new(evaluator), entries));
-        Self {
-            budget,
-            table,
-            worker,
-            helpers: Vec::new(),
-            keeps_table: false,
-            has_contempt: false,
-            contemptuous: None,
-            last_turn: None,
-        }
+        Self { budget, table, worker, helpers: Vec::new(), keeps_table: false, last_turn: None }
     }
 
     /// Gives it one more thread for each of these evaluators.
@@ -76,11 +63,6 @@ impl<G: Game> Search<G> {
         Self { keeps_table: keeps && !matches!(self.budget, Budget::Depth(_)), ..self }
     }
 
-    /// Lets it play with [`Game::contempt`], if it keeps its table: otherwise it moves as it analyses.
-    pub(crate) fn with_contempt(self) -> Self {
-        Self { has_contempt: self.keeps_table, ..self }
-    }
-
     pub(crate) fn set_evaluator(&mut self, evaluator: impl Evaluator<G> + 'static) {
         self.worker.evaluator = Box::new(evaluator);
         self.worker.evaluations.clear();
@@ -93,7 +75,7 @@ impl<G: Game> Search<G> {
 
     /// The best move and its value.
     pub(crate) fn best(&mut self, turn: &Turn<G>) -> Result<(G::Move, f32)> {
-        self.deepened(turn, None, |negamax| {
+        self.deepened(turn, |negamax| {
             (negamax.worker.stack[0].played, negamax.worker.stack[0].guess)
         })
     }
@@ -117,19 +99,18 @@ impl<G: Game> Search<G> {
         (moves.iter().map(score).collect(), negamax.nodes)
     }
 
-    /// Empties the tables, unless this turn follows the last in one game, with the same contempt. So
-    /// a game repeats, whatever was played before it.
-    fn begin_turn(&mut self, turn: &Turn<G>, contemptuous: Option<Side>) {
+    /// Empties the tables, unless this turn follows the last in one game. So a game repeats, whatever
+    /// was played before it.
+    fn begin_turn(&mut self, turn: &Turn<G>) {
         let (start, moves) = (turn.history.position_at(0), turn.history.moves());
         let follows = |(first, earlier): &(_, Vec<_>)| {
             *first == start && moves.len() > earlier.len() && moves.starts_with(earlier)
         };
-        if !self.last_turn.as_ref().is_some_and(follows) || contemptuous != self.contemptuous {
+        if !self.last_turn.as_ref().is_some_and(follows) {
             self.table.clear();
             self.worker.refutations.clear();
             self.helpers.iter_mut().for_each(|helper| helper.refutations.clear());
         }
-        self.contemptuous = contemptuous;
         self.last_turn = self.keeps_table.then(|| (start, moves.to_vec()));
     }
 
@@ -137,21 +118,18 @@ impl<G: Game> Search<G> {
     fn deepened<T>(
         &mut self,
         turn: &Turn<G>,
-        contemptuous: Option<Side>,
         read: impl FnOnce(&mut Negamax<G>) -> T,
     ) -> Result<T> {
-        self.begin_turn(turn, contemptuous);
+        self.begin_turn(turn);
         let (&Turn { game, history, job, .. }, table) = (turn, &self.table);
         let (budget, is_over) =
             (self.budget.shared(1 + self.helpers.len()), &AtomicBool::new(false));
         let mut negamax = self.worker.begin(game, history, job, table, budget, is_over);
-        negamax.contemptuous = contemptuous;
         if self.helpers.is_empty() {
             negamax.deepen(0);
         } else {
             let helpers = self.helpers.iter_mut().zip(1..).map(|(helper, nth)| {
                 let mut negamax = helper.begin(game, history, job, table, budget, is_over);
-                negamax.contemptuous = contemptuous;
                 // Threads at different depths are less likely to do the same work.
                 Box::new(move || (negamax.deepen(nth % 2), negamax.nodes).1) as Help
             });
@@ -188,25 +166,22 @@ impl<G: Game> Player<G> for Search<G> {
 }
 
 impl<G: Game> Search<G> {
-    /// An analysis has no contempt, and to a depth it goes on until every move has its exact score.
-    fn thoughts(&mut self, turn: &Turn<G>, is_analysis: bool) -> Result<Thoughts<G::Move>> {
-        let (budget, game) = (self.budget, turn.game);
-        let plays_to_win = self.has_contempt && !is_analysis && game.contempt(game.start()) > 0.0;
-        let contemptuous = plays_to_win.then(|| game.turn(turn.history.position()));
-        self.deepened(turn, contemptuous, |negamax| {
+    /// With `scores_all`, a search to a depth goes on until every move has its exact score.
+    fn thoughts(&mut self, turn: &Turn<G>, scores_all: bool) -> Result<Thoughts<G::Move>> {
+        let budget = self.budget;
+        self.deepened(turn, |negamax| {
             let (top, line) = (negamax.worker.stack[0], negamax.expected_line());
-            let score = negamax.unbiased(&line, top.guess);
             let mut moves = Vec::new();
             for played in legal_moves(negamax.game, negamax.worker.line.position()) {
                 let found = negamax.worker.stack.iter().find(|it| it.played == played);
                 let found = found.map_or(-INFINITY, |it| it.guess);
                 let opinion = match budget {
                     _ if found == -INFINITY => Opinion::Unseen,
-                    _ if played == top.played => Opinion::Score(score),
-                    Budget::Depth(depth) if is_analysis => negamax
+                    _ if played == top.played => Opinion::Score(found),
+                    Budget::Depth(depth) if scores_all => negamax
                         .try_move(played, depth - 1, -INFINITY, INFINITY)
                         .map_or(Opinion::Unseen, Opinion::Score),
-                    _ => Opinion::AtMost(negamax.unbiased(&line, found).min(score)),
+                    _ => Opinion::AtMost(found.min(top.guess)),
                 };
                 moves.push((played, opinion));
             }

@@ -124,12 +124,12 @@ impl<G: Game> Negamax<'_, G> {
     pub(super) fn evaluate(&mut self, position: G::Position, key: u64) -> f32 {
         self.reliance.guesses += 1;
         if let Some(known) = self.worker.evaluations.get(key) {
-            return self.biased(position, known.value);
+            return known.value;
         }
         let value = 0.0 - self.worker.evaluator.score(self.game, position).clamp(-1.0, 1.0);
         let entry = Entry { value, depth: 0, bound: Bound::Exact, best: Entry::NO_MOVE };
         self.worker.evaluations.store(key, entry);
-        self.biased(position, value)
+        value
     }
 
     /// The entry's value, if it settles a visit with the null window below `beta`.

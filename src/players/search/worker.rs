@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::refutations::Refutations;
 use super::table::TranspositionTable;
-use crate::game::{Game, History, Side, sort_moves};
+use crate::game::{Game, History, sort_moves};
 use crate::job::Job;
 use crate::model::Evaluator;
 use crate::platform::Instant;
@@ -64,8 +64,6 @@ pub(super) struct Negamax<'a, G: Game> {
     pub selective: bool,
     /// False for the plain move selector, which neither answers threats nor fears a repetition.
     pub looks_ahead: bool,
-    /// The side that plays to win, if one does.
-    pub contemptuous: Option<Side>,
     pub root_plies: usize,
     pub nodes: u64,
     /// The plies to which the best move so far was searched.
@@ -120,7 +118,6 @@ impl<G: Game> Worker<G> {
             budget,
             selective,
             looks_ahead: true,
-            contemptuous: None,
             nodes: 0,
             depth: 0,
             reliance: Reliance::default(),
