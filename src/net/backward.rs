@@ -1,4 +1,4 @@
-//! The backward pass of `scalar.rs`, in vectors, for one example that is learnt at once.
+//! One example that is learnt at once: its score, and then the backward pass of `scalar.rs`, in vectors.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
@@ -55,9 +55,10 @@ impl Pass<'_> {
     #[inline(always)]
     fn biases<L: Lanes>(&mut self, lanes: L, layer: Layer) {
         let own = &mut self.scratch.deltas[layer.first_unit..][..layer.width];
+        let scale = lanes.splat(self.dropout.scale());
         for block in 0..layer.width {
             let fired = lanes.positives(lanes.load(&self.scratch.units[layer.first_unit + block]));
-            let scaled = lanes.mul(lanes.load(&own[block]), lanes.splat(self.dropout.scale()));
+            let scaled = lanes.mul(lanes.load(&own[block]), scale);
             own[block] = lanes.store(lanes.keep(fired, scaled));
         }
         self.update.take(lanes, layer.biases, 1.0, own);

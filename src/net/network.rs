@@ -16,8 +16,8 @@ pub(crate) struct Network {
     pub(super) instructions: Instructions,
 }
 
-/// Constant sizes let the compiler unroll every loop. The code is the same, so the bits are too.
-/// Without them, either of tic-tac-toe's recipes takes about 30% longer.
+/// Which shape a network has, found once. Constant sizes let the compiler unroll every loop, and
+/// change no bit. Without them, either of tic-tac-toe's recipes takes about 30% longer.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kernel {
     Classic,

@@ -92,8 +92,7 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
             return;
         }
         self.inputs.clear();
-        let shown = self.symmetry.shown(game, afterstate, random);
-        self.encoder.encode_all(game, std::iter::once(shown), &mut self.inputs);
+        self.encoder.encode(game, self.symmetry.shown(game, afterstate, random), &mut self.inputs);
         self.trainer.learn(&self.inputs, target, rate, random);
     }
 }
