@@ -16,6 +16,7 @@ use crate::judge::{
 };
 use crate::learn::{self, Learner, Recipe};
 use crate::model::{Encoder, Evaluator, Model, ModelEvaluator};
+use crate::net::SIBLINGS;
 use crate::notation::{Annotations, Transcript};
 use crate::players::{
     Analysis, ByFunction, Guest, Maker, Outside, Player, Strength, Trainable, Turn, maker,
@@ -126,7 +127,7 @@ pub(super) trait AnyGame: Any + Send + Sync {
     /// For the benchmarks: plays random games, and counts the first side's wins.
     fn run_playouts(&self, games: u64, random: &mut Random) -> u64;
     /// For the benchmarks: scores `count` afterstates along random games, and gives the mean score.
-    fn run_evaluations(&self, model: &Model, count: u64, random: &mut Random) -> f64;
+    fn run_evaluations(&self, model: &Model, count: u64, random: &mut Random) -> Result<f64>;
 }
 
 const OF_THIS_GAME: &str = "the arena checked that it is of this game";
@@ -441,17 +442,22 @@ impl<G: Game> AnyGame for Judge<G> {
             .sum()
     }
 
-    fn run_evaluations(&self, model: &Model, count: u64, random: &mut Random) -> f64 {
+    fn run_evaluations(&self, model: &Model, count: u64, random: &mut Random) -> Result<f64> {
+        model.check_fits(&*self.game)?;
         let (game, mut evaluator) = (&*self.game, ModelEvaluator::quick(model));
         let (mut position, mut scored, mut total) = (game.start(), 0, 0.0);
+        let mut afterstates = Vec::new();
         while scored < count {
-            game.moves(position, |m| {
-                total += f64::from(evaluator.score(game, game.after(position, m)));
-                scored += 1;
-            });
+            afterstates.clear();
+            game.moves(position, |m| afterstates.push(game.after(position, m)));
+            for siblings in afterstates.chunks(SIBLINGS) {
+                let scores = evaluator.score_siblings(game, siblings);
+                scores[..siblings.len()].iter().for_each(|&score| total += f64::from(score));
+            }
+            scored += afterstates.len() as u64;
             let next = game.after(position, game.random_move(position, random.bits()));
             position = if game.outcome(next).is_some() { game.start() } else { next };
         }
-        total / scored as f64
+        Ok(total / scored as f64)
     }
 }

@@ -7,6 +7,7 @@ use super::handle::Arena;
 use crate::error::{Error, Result};
 use crate::job::{Job, lock};
 use crate::learn::Recipe;
+use crate::model::Model;
 use crate::random::{Purpose, Random};
 use crate::solve::tabulate_openings;
 use crate::store::{check_writable, write_atomically};
@@ -18,9 +19,9 @@ impl Arena {
     }
 
     /// Scores every afterstate along random games until `count` are scored, and gives the mean score.
-    pub(crate) fn run_evaluations(&self, count: u64) -> Result<f64> {
+    pub(crate) fn run_evaluations(&self, model: &Model, count: u64) -> Result<f64> {
         let mut random = Random::new(self.job.seed, Purpose::Game, 0);
-        Ok(self.any.run_evaluations(&self.trained()?, count, &mut random))
+        self.any.run_evaluations(model, count, &mut random)
     }
 
     /// Trains on one thread. It gives the seconds that this

@@ -2,7 +2,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::context::Context;
-use crate::arena::Arena;
+use crate::arena::{Arena, Model};
 use crate::error::{Result, refuse};
 
 /// Do a fixed amount of work, for the scripts in benchmarks/ to time. It may change in any release
@@ -14,6 +14,9 @@ use crate::error::{Result, refuse};
 pub(super) struct Workload {
     kind: Kind,
     count: u64,
+    /// The model file that scores, in place of the built-in one
+    #[arg(long)]
+    model: Option<std::path::PathBuf>,
     /// Where the opening table goes
     #[arg(long, default_value = "openings.bin")]
     out: std::path::PathBuf,
@@ -23,7 +26,7 @@ pub(super) struct Workload {
 enum Kind {
     /// Random games
     Playouts,
-    /// Afterstates scored by the built-in model
+    /// Afterstates scored by a model, a position's together as in self-play
     Evaluations,
     /// Floating-point operations
     Arithmetic,
@@ -38,7 +41,10 @@ impl Workload {
         let arena = context.arena(None)?;
         let data = match self.kind {
             Kind::Playouts => json!({ "first_wins": arena.run_playouts(self.count) }),
-            Kind::Evaluations => json!({ "mean_score": arena.run_evaluations(self.count)? }),
+            Kind::Evaluations => {
+                let model = self.model.map_or_else(|| arena.trained(), Model::load)?;
+                json!({ "mean_score": arena.run_evaluations(&model, self.count)? })
+            }
             Kind::Arithmetic => json!({ "sum": Arena::run_arithmetic(self.count) }),
             Kind::Training => {
                 let mut recipe = arena.recipe("default")?;

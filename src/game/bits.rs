@@ -32,13 +32,13 @@ pub(crate) struct Planes<'a> {
 
 impl<'a> Planes<'a> {
     /// Where the `count` of inputs is a constant, one check of the length serves every plane.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(words: &'a mut [u64], count: usize) -> Self {
         Self { words: &mut words[..count.div_ceil(64)], filled: 0 }
     }
 
     /// Appends `width` inputs, 1 to 64, from the low bits of `bits`. Its other bits must be zero.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, bits: u64, width: usize) {
         let (word, shift) = (self.filled / 64, self.filled % 64);
         self.words[word] |= bits << shift;

@@ -211,6 +211,13 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
+    /// This game as a constant, if its inputs are so plain a function of a position that the compiler
+    /// can find them for several at once.
+    #[doc(hidden)]
+    fn as_constant(&self) -> Option<&'static Self> {
+        None
+    }
+
     /// A small number that a move keeps in other positions, for the history heuristic.
     #[doc(hidden)]
     fn move_number(&self, _position: Self::Position, _played: Self::Move) -> usize {

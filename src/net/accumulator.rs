@@ -1,86 +1,142 @@
 //! The first layer in integers. Neighbours in a search differ in a few inputs, so its sums stay in an
 //! accumulator, and only those inputs' rows are added or taken away.
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 
-use super::lanes::{LANES, Lanes, Pairs};
+use super::lanes::{LANES, Lanes, Line, Pairs, WORDS_IN_A_LINE, from_fn};
 
 const BLOCKS_IN_A_PANEL: usize = 4;
 pub(super) const UNITS_IN_A_PANEL: usize = BLOCKS_IN_A_PANEL * 2 * LANES;
-/// So many of a word's bits are listed without a branch, which would often be guessed wrong.
-const USUAL_CHANGES: usize = 3;
 
-/// As many units as stay in registers. Their pairs are as many as the bits of a word.
+/// As many pairs of units as a word has bits.
 pub(super) type Panel = [Pairs; BLOCKS_IN_A_PANEL];
+/// A panel after ReLU, and a bit for each pair in which a unit fires.
+pub(super) type Fired = (Panel, u64);
 
-/// The inputs of the last position, and the first layer's sums for them.
+/// Some inputs, and the first layer's sums for them.
 pub(super) struct Accumulator {
-    words: Vec<u64>,
-    pub sums: Vec<Panel>,
+    inputs: Vec<Line>,
+    sums: Vec<Panel>,
 }
 
-/// Room for the numbers of the inputs that came on, and of those that went off.
-pub(super) struct Changes(Vec<u32>, Vec<u32>);
+/// Working memory.
+pub(super) struct Changes {
+    /// The words of a position's inputs.
+    words: usize,
+    /// The inputs that most siblings have.
+    shared: Vec<Line>,
+    /// As [`Lanes::list_changes`] writes them.
+    list: Vec<u32>,
+}
 
 impl Changes {
-    pub(super) fn new(words: usize) -> Self {
-        Self(vec![0; 64 * words], vec![0; 64 * words])
+    pub(super) fn new(words: usize, siblings: usize) -> Self {
+        let shared = vec![Line::default(); words.div_ceil(WORDS_IN_A_LINE)];
+        Self { words, shared, list: vec![0; 64 * (words * (siblings + 1) + 1)] }
     }
 }
 
 impl Accumulator {
     /// With no input on.
     pub(super) fn new(words: usize, biases: &[Panel]) -> Self {
-        Self { words: vec![0; words], sums: biases.to_vec() }
+        Self {
+            inputs: vec![Line::default(); words.div_ceil(WORDS_IN_A_LINE)],
+            sums: biases.to_vec(),
+        }
     }
 
-    /// `rows` has, for each panel, a row for each input.
+    /// Fills `fired` with the first layer of each of up to `N` siblings. The accumulator moves to the
+    /// inputs that most of them have, since each is half as far from those as from another sibling.
     #[inline(always)]
-    pub(super) fn update<L: Lanes>(
+    pub(super) fn activate<L: Lanes, const N: usize>(
         &mut self,
         lanes: L,
-        rows: &[Vec<Panel>],
-        words: &[u64],
-        Changes(on, off): &mut Changes,
+        rows: &[Panel],
+        siblings: &[&[Line]],
+        Changes { words, shared, list }: &mut Changes,
+        fired: &mut [Fired],
     ) {
-        let (mut ons, mut offs, on, off) = (0, 0, &mut on[..], &mut off[..]);
-        for (index, (&word, last)) in words.iter().zip(&mut self.words).enumerate() {
-            ons = append(word & !*last, 64 * index as u32, on, ons);
-            offs = append(*last & !word, 64 * index as u32, off, offs);
-            *last = word;
+        let (count, panels) = (siblings.len().min(N), self.sums.len());
+        let voters = siblings[0].iter().zip(siblings[count / 2]).zip(siblings[count - 1]);
+        for (majority, ((a, b), c)) in shared.iter_mut().zip(voters) {
+            *majority = from_fn(|i| a[i] & b[i] | c[i] & (a[i] | b[i]));
         }
-        let (on, off) = (&on[..ons], &off[..offs]);
-        for (sums, rows) in self.sums.iter_mut().zip(rows) {
-            let mut tile: [L::Integers; BLOCKS_IN_A_PANEL] = sums.map(cast);
-            for &input in on {
-                for (sum, &block) in tile.iter_mut().zip(&rows[input as usize]) {
-                    *sum = lanes.add_shorts(*sum, cast(block));
-                }
+        let moved = lanes.list_changes([&self.inputs, shared], *words, list, 0);
+        std::mem::swap(&mut self.inputs, shared);
+        let (mut ends, mut end) = ([moved; N], moved);
+        if count > 1 {
+            for nth in 0..count {
+                end = lanes.list_changes([&self.inputs, siblings[nth]], *words, list, end);
+                ends[nth] = end;
             }
-            for &input in off {
-                for (sum, &block) in tile.iter_mut().zip(&rows[input as usize]) {
-                    *sum = lanes.sub_shorts(*sum, cast(block));
+        }
+
+        // A tile of panels stays in registers while the rows stream past.
+        let mut done = 0;
+        macro_rules! tile_of {
+            ($size:literal) => {{
+                let sums: &mut [Panel; $size] =
+                    self.sums[done..].first_chunk_mut().expect("it fits");
+                let (rows, mut start) = ((&rows[done..], panels), moved);
+                *sums = changed(lanes, sums, rows, &list[..moved]);
+                for nth in 0..count {
+                    let own = changed(lanes, sums, rows, &list[start..ends[nth]]);
+                    let fired = &mut fired[nth * panels + done..][..$size];
+                    for panel in 0..$size {
+                        fired[panel] = relu(lanes, &own[panel]);
+                    }
+                    start = ends[nth];
                 }
+                done += $size;
+            }};
+        }
+        while done < panels {
+            match panels - done {
+                3 if const { L::TILE >= 8 } => tile_of!(3),
+                2.. if const { L::TILE >= 8 } => tile_of!(2),
+                _ => tile_of!(1),
             }
-            *sums = tile.map(cast);
         }
     }
 }
 
-/// Appends the numbers of the set `bits`, counted from `first`, and returns the new length. It suits
-/// words with few bits set, where the float kernels' `list_word` does the same work for any word.
+/// The sums after these changes. Rows begin `stride` panels apart.
 #[inline(always)]
-fn append(mut bits: u64, first: u32, list: &mut [u32], length: usize) -> usize {
-    let (room, count) = (&mut list[length..length + 64], bits.count_ones() as usize);
-    let mut take = |number: &mut u32| {
-        *number = first + bits.trailing_zeros();
-        bits &= bits.wrapping_sub(1);
-    };
-    for nth in 0..USUAL_CHANGES {
-        take(&mut room[nth]);
+fn changed<L: Lanes, const SIZE: usize>(
+    lanes: L,
+    sums: &[Panel; SIZE],
+    (rows, stride): (&[Panel], usize),
+    changes: &[u32],
+) -> [Panel; SIZE] {
+    const SIGNS: [[i16; 2]; 2] = [[-1; 2], [1; 2]];
+    let mut tile = [[L::Integers::zeroed(); BLOCKS_IN_A_PANEL]; SIZE];
+    for panel in 0..SIZE {
+        tile[panel] = cast(sums[panel]);
     }
-    for nth in USUAL_CHANGES..count {
-        take(&mut room[nth]);
+    for &change in changes {
+        let row = &rows[change as usize / 2 * stride..][..SIZE];
+        let sign = lanes.splat_pair(cast(SIGNS[change as usize % 2]));
+        for panel in 0..SIZE {
+            for block in 0..BLOCKS_IN_A_PANEL {
+                tile[panel][block] =
+                    lanes.add_signed(tile[panel][block], cast(row[panel][block]), sign);
+            }
+        }
     }
-    length + count
+    let mut sums = [Panel::default(); SIZE];
+    for panel in 0..SIZE {
+        sums[panel] = cast(tile[panel]);
+    }
+    sums
+}
+
+#[inline(always)]
+fn relu<L: Lanes>(lanes: L, sums: &Panel) -> Fired {
+    let (mut units, mut firing) = (Panel::default(), 0);
+    for block in 0..sums.len() {
+        let fired = lanes.relu_shorts(cast(sums[block]));
+        firing |= u64::from(lanes.positive_pairs(fired)) << (block * LANES);
+        units[block] = cast(fired);
+    }
+    (units, firing)
 }

@@ -167,6 +167,8 @@ impl Shard<'_> {
         let (hidden, mut dropout) = (shape.unit_blocks(), Dropout { rate: dropout, random });
         let kept = self.units.chunks_mut(hidden + 1).zip(self.deltas.chunks_mut(hidden + 1));
         for (nth, (words, (units, deltas))) in inputs.chunks(shape.words()).zip(kept).enumerate() {
+            // Another core may hold these lines, and gives them up while the example goes forward.
+            deltas.fill(Block::default());
             let thinning = (dropout.rate > 0.0).then_some(&mut dropout);
             deltas[hidden].0[0] =
                 2.0 * share * (network.forward(scratch, words, thinning)[0] - targets[nth]);
@@ -186,7 +188,7 @@ impl Shard<'_> {
     }
 }
 
-/// Fills in the deltas of the hidden units from the output's, and names each unit that fed another.
+/// Fills in the hidden units' deltas, which start as zero, from the output's, and names each unit that fed another.
 #[inline(always)]
 fn backpropagate<L: Lanes>(
     lanes: L,
@@ -207,7 +209,6 @@ fn backpropagate<L: Lanes>(
         let (layer, below) = (shape.layer(index), shape.layer(index - 1));
         let (lower, own) =
             deltas[below.first_unit..][..below.width + layer.width].split_at_mut(below.width);
-        lower.fill(Block::default());
         let lower: &mut [f32] = cast_slice_mut(lower);
         for &unit in list_firing(lanes, &units[below.first_unit..][..below.width], list) {
             let row = &weights[layer.rows + unit as usize * layer.width..][..layer.width];

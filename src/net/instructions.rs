@@ -110,3 +110,17 @@ macro_rules! with_lanes {
     };
 }
 pub(super) use with_lanes;
+
+/// Lets the compiler vectorise `work`, on a CPU whose vectors hold four words or more. All that it calls
+/// must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn in_wide_vectors<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
+    #[cfg(target_arch = "x86_64")]
+    match Instructions::chosen() {
+        Instructions::Avx2(simd) => return simd.vectorize(work),
+        Instructions::Avx512(simd) => return simd.vectorize(work),
+        Instructions::Plain => {}
+    }
+    drop(work);
+    None
+}

@@ -6,6 +6,8 @@
 use bytemuck::{Pod, Zeroable, cast};
 
 pub(super) const LANES: usize = 16;
+/// So many of a word's changes are listed without a branch, which would often be guessed wrong.
+pub(super) const USUAL_CHANGES: usize = 3;
 
 /// The unit of storage: one cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -16,6 +18,10 @@ pub(super) struct Block(pub [f32; LANES]);
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Pairs(pub [i16; 2 * LANES]);
+
+/// The same for inputs.
+pub(crate) type Line = [u64; WORDS_IN_A_LINE];
+pub(crate) const WORDS_IN_A_LINE: usize = 8;
 
 pub(super) trait Lanes: Copy {
     type Vector: Pod;
@@ -37,9 +43,13 @@ pub(super) trait Lanes: Copy {
     fn sum(self, a: Self::Vector) -> f32;
 
     fn splat_pair(self, pair: i32) -> Self::Integers;
-    /// These two wrap round.
-    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
-    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
+    /// Adds or takes away each short, as its sign is 1 or −1, and wraps round.
+    fn add_signed(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        signs: Self::Integers,
+    ) -> Self::Integers;
     /// Adds the dot product of each lane's two pairs to its 32-bit sum.
     fn add_dots(self, sums: Self::Integers, a: Self::Integers, b: Self::Integers)
     -> Self::Integers;
@@ -54,6 +64,37 @@ pub(super) trait Lanes: Copy {
         let [low, high] = bits.to_le_bytes();
         let length = list_byte(low, first, list);
         list_byte(high, first + 8, &mut list[length..]);
+    }
+
+    /// Appends a number for each bit that differs in the first `words`, in any order: twice its place, and 1 if it is on in
+    /// `to`. It gives the new length, past which `list` must have room for 64.
+    #[inline(always)]
+    fn list_changes(
+        self,
+        [from, to]: [&[Line]; 2],
+        words: usize,
+        list: &mut [u32],
+        mut length: usize,
+    ) -> usize {
+        for (index, (&from, &to)) in
+            from.as_flattened()[..words].iter().zip(to.as_flattened()).enumerate()
+        {
+            let (room, mut left) = (&mut list[length..length + 64], from ^ to);
+            let count = left.count_ones() as usize;
+            let mut take = |change: &mut u32| {
+                let bit = left.trailing_zeros();
+                *change = 2 * (64 * index as u32 + bit) + (to.wrapping_shr(bit) & 1) as u32;
+                left &= left.wrapping_sub(1);
+            };
+            for nth in 0..USUAL_CHANGES {
+                take(&mut room[nth]);
+            }
+            for nth in USUAL_CHANGES..count {
+                take(&mut room[nth]);
+            }
+            length += count;
+        }
+        length
     }
 
     /// Whether tic-tac-toe's shapes get kernels of their own.
@@ -92,7 +133,7 @@ fn list_byte(byte: u8, first: u32, list: &mut [u32]) -> usize {
     byte.count_ones() as usize
 }
 
-static BITS_OF_BYTE: [[u32; 8]; 256] = {
+pub(super) static BITS_OF_BYTE: [[u32; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut byte = 0;
     while byte < 256 {
@@ -165,13 +206,13 @@ impl Lanes for Plain {
     }
 
     #[inline(always)]
-    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
-        from_fn(|short| a[short].wrapping_add(b[short]))
-    }
-
-    #[inline(always)]
-    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
-        from_fn(|short| a[short].wrapping_sub(b[short]))
+    fn add_signed(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        signs: Self::Integers,
+    ) -> Self::Integers {
+        from_fn(|short| sums[short].wrapping_add(a[short].wrapping_mul(signs[short])))
     }
 
     #[inline(always)]

@@ -24,6 +24,7 @@ mod quarters;
 mod scalar;
 mod scorer;
 mod shape;
+mod siblings;
 mod tensor;
 #[cfg(test)]
 mod tests;
@@ -33,11 +34,13 @@ mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use instructions::check_simd_setting;
+pub(crate) use instructions::{check_simd_setting, in_wide_vectors};
+pub(crate) use lanes::{Line, WORDS_IN_A_LINE};
 pub(crate) use network::{Dense, Network};
 pub(crate) use optimiser::Optimiser;
 pub(crate) use peak::run_arithmetic;
 pub(crate) use scorer::{Frozen, Scorer};
 pub(crate) use shape::{Input, Output, Shape};
+pub(crate) use siblings::SIBLINGS;
 pub(crate) use tensor::Tensor;
 pub(crate) use trainer::Trainer;

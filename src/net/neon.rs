@@ -33,8 +33,9 @@ impl Quarter for Neon {
             );
             simd.vaddvq_u16(simd.vorrq_u16(low, high))
         }
-        fn add_shorts(self, a: Shorts, b: Shorts) -> Shorts { self.neon.vaddq_s16(a, b) }
-        fn sub_shorts(self, a: Shorts, b: Shorts) -> Shorts { self.neon.vsubq_s16(a, b) }
+        fn add_signed(self, sums: Shorts, a: Shorts, signs: Shorts) -> Shorts {
+            self.neon.vaddq_s16(sums, self.neon.vmulq_s16(a, signs))
+        }
         fn add_dots(self, sums: Shorts, a: Shorts, b: Shorts) -> Shorts {
             let simd = self.neon;
             let low = simd.vmull_s16(simd.vget_low_s16(a), simd.vget_low_s16(b));

@@ -20,8 +20,12 @@ pub(super) trait Quarter: Copy {
     fn masked(self, mask: Self::Integers, a: Self::Floats) -> Self::Floats;
     /// A bit for each lane of all ones.
     fn bits(self, masks: [Self::Integers; 4]) -> u16;
-    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
-    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
+    fn add_signed(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        signs: Self::Integers,
+    ) -> Self::Integers;
     fn add_dots(self, sums: Self::Integers, a: Self::Integers, b: Self::Integers)
     -> Self::Integers;
     fn relu_shorts(self, a: Self::Integers) -> Self::Integers;
@@ -54,8 +58,7 @@ impl<Q: Quarter> Lanes for Quarters<Q> {
         add(a, b): Vector -> Vector;
         sub(a, b): Vector -> Vector;
         mul(a, b): Vector -> Vector;
-        add_shorts(a, b): Integers -> Integers;
-        sub_shorts(a, b): Integers -> Integers;
+        add_signed(sums, a, signs): Integers -> Integers;
         add_dots(sums, a, b): Integers -> Integers;
         relu_shorts(a): Integers -> Integers;
         sums_as_floats(sums): Integers -> Vector;

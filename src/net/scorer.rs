@@ -2,13 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::accumulator::Accumulator;
 use super::forward::Scratch;
+use super::lanes::{Line, WORDS_IN_A_LINE};
 use super::network::Network;
-use super::quantised::{Activations, Quantised};
-
-/// Positions are alike only if they are seen from the same side, and in the same mirror.
-const VIEWS: usize = 4;
+use super::quantised::Quantised;
+use super::siblings::{Activations, SIBLINGS};
 
 /// A network that has stopped learning, to be shared by threads.
 #[derive(Clone)]
@@ -21,6 +19,12 @@ impl Frozen {
 
     pub(crate) fn network(&self) -> &Network {
         &self.0.0
+    }
+
+    /// A copy to change, which takes this one's place.
+    pub(crate) fn thaw(&mut self) -> &mut Network {
+        *self = Self::new(self.network().clone());
+        &mut Arc::get_mut(&mut self.0).expect("nothing shares a new copy").0
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -36,20 +40,26 @@ pub(crate) struct Scorer {
     frozen: Frozen,
     scratch: Scratch,
     /// `None` where it works in floats.
-    integers: Option<([Accumulator; VIEWS], Activations)>,
+    integers: Option<Activations>,
+    /// The inputs of each sibling, padded with zeros to whole lines.
+    lines: Vec<Line>,
 }
 
 impl Scorer {
     pub(crate) fn exact(frozen: Frozen) -> Self {
-        Self { scratch: Scratch::new(frozen.network().shape()), integers: None, frozen }
+        let shape = frozen.network().shape();
+        let lines = vec![Line::default(); SIBLINGS * shape.words().div_ceil(WORDS_IN_A_LINE)];
+        Self { scratch: Scratch::new(shape), integers: None, lines, frozen }
     }
 
     /// In integers, where the network allows.
     pub(crate) fn quick(frozen: Frozen) -> Self {
-        let words = frozen.network().shape().words();
-        let memory =
-            |it: &Quantised| ([(); VIEWS].map(|()| it.accumulator(words)), it.activations(words));
-        Self { integers: frozen.quantised().map(memory), ..Self::exact(frozen) }
+        let integers = frozen.quantised().map(|it| Activations::new(frozen.network(), it));
+        Self { integers, ..Self::exact(frozen) }
+    }
+
+    pub(crate) fn is_in_integers(&self) -> bool {
+        self.integers.is_some()
     }
 
     /// The exact score of each position in `inputs`.
@@ -57,14 +67,44 @@ impl Scorer {
         self.frozen.network().score(&mut self.scratch, inputs)
     }
 
-    /// It is quickest if the last position of this `view` was much the same.
+    /// It is quickest if the last position of this `view`, which is below 4, was much the same.
     pub(crate) fn score(&mut self, view: usize, words: &[u64]) -> f32 {
-        if let Some((accumulators, activations)) = &mut self.integers
+        if !self.is_in_integers() {
+            return self.score_all(words)[0];
+        }
+        self.set_inputs(0, words);
+        self.score_lines::<1>(&[view])[0]
+    }
+
+    /// Where the inputs of [`Scorer::score_siblings`] go.
+    pub(crate) fn lines(&mut self) -> &mut [Line] {
+        &mut self.lines
+    }
+
+    #[inline]
+    pub(crate) fn set_inputs(&mut self, sibling: usize, words: &[u64]) {
+        let first = sibling * words.len().div_ceil(WORDS_IN_A_LINE);
+        self.lines[first..].as_flattened_mut()[..words.len()].copy_from_slice(words);
+    }
+
+    /// The scores of as many siblings as there are `views`. It is quickest if they are much the same.
+    pub(crate) fn score_siblings(&mut self, views: &[usize]) -> [f32; SIBLINGS] {
+        self.score_lines(views)
+    }
+
+    #[inline(always)]
+    fn score_lines<const N: usize>(&mut self, views: &[usize]) -> [f32; N] {
+        let network = self.frozen.network();
+        if let Some(activations) = &mut self.integers
             && let Some(quantised) = self.frozen.quantised()
         {
-            let (network, accumulator) = (self.frozen.network(), &mut accumulators[view]);
-            return quantised.score(network, words, accumulator, activations, &mut self.scratch);
+            return activations.score(network, quantised, views, &self.lines);
         }
-        self.score_all(words)[0]
+        let (mut scores, words) = ([0.0; N], network.shape().words());
+        let siblings = self.lines.chunks(words.div_ceil(WORDS_IN_A_LINE)).take(views.len());
+        for (score, lines) in scores.iter_mut().zip(siblings) {
+            *score = network.score(&mut self.scratch, &lines.as_flattened()[..words])[0];
+        }
+        scores
     }
 }

@@ -10,7 +10,7 @@ fn random(index: u64) -> Random {
 
 /// The two unrolled shapes, and others that reach every tile size, depth and padding.
 fn shapes() -> Vec<Shape> {
-    let shapes: [(_, _, &[usize], _); 8] = [
+    let shapes: [(_, _, &[usize], _); 9] = [
         (Input::Numbers, 9, &[18, 9], Output::Linear),
         (Input::Bits, 18, &[64, 32], Output::Linear),
         (Input::Numbers, 42, &[5], Output::Linear),
@@ -19,6 +19,7 @@ fn shapes() -> Vec<Shape> {
         (Input::Bits, 7, &[40, 17, 35, 11], Output::Linear),
         (Input::Bits, 20, &[570, 32, 32], Output::Tanh),
         (Input::Bits, 30, &[70, 90], Output::Tanh),
+        (Input::Bits, 530, &[260, 70, 20], Output::Tanh),
     ];
     shapes
         .map(|(input, inputs, hidden, output)| Shape::new(input, inputs, hidden, output).unwrap())
@@ -249,6 +250,27 @@ fn integers_score_nearly_as_floats_do_and_the_same_on_any_path() {
             assert!((expected - score(&network, &words)).abs() < 0.02, "{shape:?}");
             for scorer in &mut used {
                 assert_eq!(scorer.score(random.below(4), &words), expected, "{shape:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn siblings_score_together_as_each_does_alone() {
+    for shape in shapes() {
+        let (network, random) = (seasoned(shape, &mut random(10)), &mut random(11));
+        let fresh =
+            |instructions| Scorer::quick(Frozen::new(Network { instructions, ..network.clone() }));
+        let mut alone = fresh(Instructions::Plain);
+        let mut together = Vec::from_iter(Instructions::available().into_iter().map(fresh));
+        for count in (1..=SIBLINGS).rev().chain(1..=SIBLINGS) {
+            let siblings = Vec::from_iter((0..count).map(|_| example(&shape, random).0));
+            let kinds = 1 + random.below(4);
+            let views = Vec::from_iter((0..count).map(|_| random.below(kinds)));
+            let expected = Vec::from_iter(siblings.iter().map(|words| alone.score(0, words)));
+            for scorer in &mut together {
+                siblings.iter().enumerate().for_each(|(nth, words)| scorer.set_inputs(nth, words));
+                assert_eq!(scorer.score_siblings(&views)[..count], expected, "{shape:?}");
             }
         }
     }

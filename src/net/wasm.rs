@@ -22,8 +22,7 @@ impl Quarter for Simd128 {
         fn bits(self, [a, b, c, d]: [v128; 4]) -> u16 {
             i8x16_bitmask(i8x16_narrow_i16x8(i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d)))
         }
-        fn add_shorts(self, a: v128, b: v128) -> v128 { i16x8_add(a, b) }
-        fn sub_shorts(self, a: v128, b: v128) -> v128 { i16x8_sub(a, b) }
+        fn add_signed(self, sums: v128, a: v128, signs: v128) -> v128 { i16x8_add(sums, i16x8_mul(a, signs)) }
         fn add_dots(self, sums: v128, a: v128, b: v128) -> v128 { i32x4_add(sums, i32x4_dot_i16x8(a, b)) }
         fn relu_shorts(self, a: v128) -> v128 { i16x8_max(a, i16x8_splat(0)) }
         fn sums_as_floats(self, sums: v128) -> v128 { f32x4_convert_i32x4(sums) }

@@ -2,10 +2,10 @@
 
 use std::arch::x86_64::{__m256, __m256i, __m512, __m512i, _CMP_GT_OQ};
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice};
 use pulp::x86::{V3, V4};
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::{BITS_OF_BYTE, LANES, Lanes, Line, USUAL_CHANGES, from_fn};
 
 /// A closure would not be compiled for these instructions.
 macro_rules! halves {
@@ -77,13 +77,14 @@ impl Lanes for V3 {
     }
 
     #[inline(always)]
-    fn add_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
-        halves!(|i| self.avx2._mm256_add_epi16(a[i], b[i]))
-    }
-
-    #[inline(always)]
-    fn sub_shorts(self, a: Self::Integers, b: Self::Integers) -> Self::Integers {
-        halves!(|i| self.avx2._mm256_sub_epi16(a[i], b[i]))
+    fn add_signed(
+        self,
+        sums: Self::Integers,
+        a: Self::Integers,
+        signs: Self::Integers,
+    ) -> Self::Integers {
+        let simd = self.avx2;
+        halves!(|i| simd._mm256_add_epi16(sums[i], simd._mm256_sign_epi16(a[i], signs[i])))
     }
 
     #[inline(always)]
@@ -113,6 +114,48 @@ impl Lanes for V3 {
     #[inline(always)]
     fn sums_as_floats(self, sums: Self::Integers) -> Self::Vector {
         halves!(|i| self.avx._mm256_cvtepi32_ps(sums[i]))
+    }
+
+    /// Each step takes the lowest change from all of eight half words.
+    #[inline(always)]
+    fn list_changes(
+        self,
+        [from, to]: [&[Line]; 2],
+        words: usize,
+        list: &mut [u32],
+        mut length: usize,
+    ) -> usize {
+        let (simd, zero) = (self.avx2, self.avx._mm256_setzero_si256());
+        let [from, to] = [from, to].map(|lines| cast_slice::<_, [u64; 4]>(lines));
+        for (index, (&from, &to)) in from[..words.div_ceil(4)].iter().zip(to).enumerate() {
+            let mut left = simd._mm256_xor_si256(cast(from), cast(to));
+            // A float's exponent is its bit's place and 127.
+            let starts =
+                cast(from_fn::<_, 8>(|lane| 2 * (32 * (index * 8 + lane) as i32 - 127) + 1));
+            loop {
+                for _ in 0..USUAL_CHANGES {
+                    let lowest = simd._mm256_and_si256(left, simd._mm256_sub_epi32(zero, left));
+                    let float =
+                        simd._mm256_slli_epi32::<1>(cast(self.avx._mm256_cvtepi32_ps(lowest)));
+                    let ons = simd._mm256_add_epi32(starts, simd._mm256_srli_epi32::<23>(float));
+                    let is_off =
+                        simd._mm256_cmpeq_epi32(simd._mm256_and_si256(lowest, cast(to)), zero);
+                    let has_none =
+                        self.avx._mm256_movemask_ps(cast(simd._mm256_cmpeq_epi32(left, zero)));
+                    let has_one = !has_none as u8;
+                    let order = cast(BITS_OF_BYTE[usize::from(has_one)]);
+                    let packed =
+                        simd._mm256_permutevar8x32_epi32(simd._mm256_add_epi32(ons, is_off), order);
+                    list[length..length + 8].copy_from_slice(&cast::<_, [u32; 8]>(packed));
+                    length += has_one.count_ones() as usize;
+                    left = simd._mm256_xor_si256(left, lowest);
+                }
+                if self.avx._mm256_testz_si256(left, left) == 1 {
+                    break;
+                }
+            }
+        }
+        length
     }
 }
 
@@ -171,13 +214,8 @@ impl Lanes for V4 {
     }
 
     #[inline(always)]
-    fn add_shorts(self, a: __m512i, b: __m512i) -> __m512i {
-        self.avx512bw._mm512_add_epi16(a, b)
-    }
-
-    #[inline(always)]
-    fn sub_shorts(self, a: __m512i, b: __m512i) -> __m512i {
-        self.avx512bw._mm512_sub_epi16(a, b)
+    fn add_signed(self, sums: __m512i, a: __m512i, signs: __m512i) -> __m512i {
+        self.avx512bw._mm512_add_epi16(sums, self.avx512bw._mm512_mullo_epi16(a, signs))
     }
 
     #[inline(always)]
@@ -198,6 +236,42 @@ impl Lanes for V4 {
     #[inline(always)]
     fn sums_as_floats(self, sums: __m512i) -> __m512 {
         self.avx512f._mm512_cvtepi32_ps(sums)
+    }
+
+    /// Each step takes the lowest change from all of sixteen half words.
+    #[inline(always)]
+    fn list_changes(
+        self,
+        [from, to]: [&[Line]; 2],
+        _: usize,
+        list: &mut [u32],
+        mut length: usize,
+    ) -> usize {
+        let (simd, zero) = (self.avx512f, self.avx512f._mm512_setzero_si512());
+        for (index, (from, to)) in from.iter().zip(to).enumerate() {
+            let to = cast(*to);
+            let mut left = simd._mm512_xor_si512(cast(*from), to);
+            let tops =
+                cast(from_fn::<_, LANES>(|lane| 2 * (32 * (index * LANES + lane) + 31) as u32));
+            loop {
+                for _ in 0..USUAL_CHANGES {
+                    let lowest = simd._mm512_and_si512(left, simd._mm512_sub_epi32(zero, left));
+                    let zeros = self.avx512cd._mm512_lzcnt_epi32(lowest);
+                    let offs = simd._mm512_sub_epi32(tops, simd._mm512_add_epi32(zeros, zeros));
+                    let is_on = simd._mm512_test_epi32_mask(lowest, to);
+                    let changes = simd._mm512_mask_add_epi32(offs, is_on, offs, self.splat_pair(1));
+                    let has_one = simd._mm512_test_epi32_mask(left, left);
+                    let packed = simd._mm512_mask_compress_epi32(changes, has_one, changes);
+                    list[length..length + LANES].copy_from_slice(&cast::<_, [u32; LANES]>(packed));
+                    length += has_one.count_ones() as usize;
+                    left = simd._mm512_xor_si512(left, lowest);
+                }
+                if simd._mm512_test_epi32_mask(left, left) == 0 {
+                    break;
+                }
+            }
+        }
+        length
     }
 
     /// One instruction, in place of the table that the others use.

@@ -13,30 +13,36 @@ const PIECES: u32 = 25;
 pub(super) const COUNT: usize =
     (2 * (2 * 32 + MEN + KINGS + STEPPERS + 1) + LEADS + PIECES) as usize;
 
-#[inline]
+#[inline(always)]
 pub(super) fn fill(position: Position, words: &mut [u64]) {
     push_all(turned(position), &mut Planes::new(words, COUNT));
 }
 
-/// For the side that just moved, then for the side to move: its men and its kings, how many of each,
-/// how many pieces have room to step, and whether it has a jump. Then the lead in pieces, and their total.
+/// The side that just moved, then the side to move. Then the lead in pieces, and their total.
 #[inline(always)]
 pub(super) fn push_all(position: Position, planes: &mut Planes) {
-    let count = |planes: &mut Planes, count: u32, sizes: u32| {
-        planes.push(1 << count.min(sizes - 1), sizes as usize)
-    };
-    for side in [position.passed(), position] {
-        let (men, kings) = (side.to_move & !side.kings, side.to_move & side.kings);
-        planes.push(men.into(), 32);
-        planes.push(kings.into(), 32);
-        count(planes, men.count_ones(), MEN);
-        count(planes, kings.count_ones(), KINGS);
-        count(planes, side.steppers().count_ones(), STEPPERS);
-        planes.push(u64::from(side.jumpers() != 0), 1);
-    }
+    push_side(position.passed(), planes);
+    push_side(position, planes);
     let (own, other) = (position.moved.count_ones(), position.to_move.count_ones());
-    count(planes, (own + LEADS / 2).saturating_sub(other), LEADS);
-    count(planes, own + other, PIECES);
+    push_count((own + LEADS / 2).saturating_sub(other), LEADS, planes);
+    push_count(own + other, PIECES, planes);
+}
+
+/// Its men and its kings, how many of each, how many pieces have room to step, and whether it has a jump.
+#[inline(always)]
+fn push_side(side: Position, planes: &mut Planes) {
+    let (men, kings) = (side.to_move & !side.kings, side.to_move & side.kings);
+    planes.push(men.into(), 32);
+    planes.push(kings.into(), 32);
+    push_count(men.count_ones(), MEN, planes);
+    push_count(kings.count_ones(), KINGS, planes);
+    push_count(side.steppers().count_ones(), STEPPERS, planes);
+    planes.push(u64::from(side.jumpers() != 0), 1);
+}
+
+#[inline(always)]
+fn push_count(count: u32, sizes: u32, planes: &mut Planes) {
+    planes.push(1 << count.min(sizes - 1), sizes as usize);
 }
 
 /// The board is turned so that the side that just moved began on squares 1 to 12.

@@ -81,6 +81,7 @@ impl Game for Checkers {
         stuck.then_some(Outcome::Won(!position.turn))
     }
 
+    #[inline]
     fn feature_count(&self) -> usize {
         features::COUNT
     }
@@ -89,19 +90,25 @@ impl Game for Checkers {
         features_from_bits(self, position, each);
     }
 
-    #[inline]
+    #[inline(always)]
     fn feature_bits(&self, position: Position, words: &mut [u64]) {
         features::fill(position, words);
     }
 
+    #[inline]
     fn pattern_count(&self) -> usize {
         patterns::COUNT
     }
 
-    #[inline]
+    #[inline(always)]
     fn pattern_bits(&self, position: Position, words: &mut [u64]) -> bool {
         patterns::fill(position, words);
         false
+    }
+
+    #[inline(always)]
+    fn as_constant(&self) -> Option<&'static Self> {
+        Some(&Self)
     }
 
     fn write_position(&self, position: Position) -> String {

@@ -16,7 +16,7 @@ pub(super) const COUNT: usize = features::COUNT + 32 + OPPOSITIONS + 2 * 4 * 32 
 
 /// The features, the pieces that just threatened to jump, and the opposition. For each side, along each
 /// diagonal: its safe steps and its neighbours. Last, the pieces that touch an enemy or face one.
-#[inline]
+#[inline(always)]
 pub(super) fn fill(position: Position, words: &mut [u64]) {
     let position = turned(position);
     let (own, other) = (position.moved, position.to_move);

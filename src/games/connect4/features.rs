@@ -20,7 +20,7 @@ pub(super) fn count(shape: &Shape) -> usize {
 /// For the side that just moved, then for the side to move: its stones; the empty cells where it
 /// would complete a line; the others where it would make three of an open line; and the others that
 /// are [`Shape::claimable`]. Then the cells that can be played, and whose turn it is.
-#[inline]
+#[inline(always)]
 pub(super) fn fill(game: &Connect4, position: Position, words: &mut [u64]) {
     with_shape!(game, |shape| {
         let mut planes = Planes::new(words, count(shape));
@@ -52,14 +52,15 @@ pub(super) fn pattern_count(shape: &Shape) -> usize {
 /// A stone matters only by the lines that it can still complete, so these take the stones' place.
 /// For each side: its winning and its claimable cells, as above; its [`Shape::open_lines`] with at least
 /// one stone; and those with at least two. Then the cells that can be played, and whose turn it is.
-#[inline]
+#[inline(always)]
 pub(super) fn fill_patterns(game: &Connect4, position: Position, words: &mut [u64]) -> bool {
     if !game.shape.is_standard() {
         fill(game, position, words);
         return false;
     }
     let image = game.mirror(position, 1);
-    let is_mirrored = leftness(image) > leftness(position);
+    let (own, mirrored) = (leftness(position), leftness(image));
+    let is_mirrored = (mirrored > own) | (mirrored == own) & (image.min(position) != image);
     let position = if is_mirrored { image } else { position };
     let mut planes = Planes::new(words, pattern_count(&Shape::STANDARD));
     fill_lines(position.moved, position.to_move, &mut planes);
@@ -71,10 +72,11 @@ pub(super) fn fill_patterns(game: &Connect4, position: Position, words: &mut [u6
 
 /// Patterns show the board with its fuller side on the left, so that like positions look alike.
 #[inline(always)]
-fn leftness(position: Position) -> impl Ord {
+fn leftness(position: Position) -> u64 {
     let (shape, taken) = (&Shape::STANDARD, position.taken());
     let stones = (taken & ((1 << (3 * shape.stride)) - 1)).count_ones();
-    (stones, shape.stack(taken, 2), shape.stack(taken, 1), shape.stack(position.moved, 2), position)
+    let stacks = [shape.stack(taken, 2), shape.stack(taken, 1), shape.stack(position.moved, 2)];
+    stacks.iter().fold(stones.into(), |key, stack| key << shape.height | stack)
 }
 
 #[inline(always)]
@@ -83,11 +85,16 @@ fn fill_lines(stones: u64, others: u64, planes: &mut Planes) {
     let winning = shape.winning(stones, taken);
     planes.push(winning, plane_width(shape));
     planes.push(shape.claimable(stones, taken) & !winning, plane_width(shape));
-    for [up, across, rising, falling] in shape.open_lines(stones, others) {
-        // Upright lines begin in the lowest three rows, so the last three columns fit above the first.
-        let left = 4 * shape.stride;
-        planes.push(up & ((1 << left) - 1) | up >> left << 3, LINE_PLANE);
-        planes.push(across, LINE_PLANE);
-        planes.push(rising | falling, LINE_PLANE);
-    }
+    let [with_one, with_two] = shape.open_lines(stones, others);
+    push_lines(with_one, planes);
+    push_lines(with_two, planes);
+}
+
+#[inline(always)]
+fn push_lines([up, across, rising, falling]: [u64; 4], planes: &mut Planes) {
+    // Upright lines begin in the lowest three rows, so the last three columns fit above the first.
+    let left = 4 * Shape::STANDARD.stride;
+    planes.push(up & ((1 << left) - 1) | up >> left << 3, LINE_PLANE);
+    planes.push(across, LINE_PLANE);
+    planes.push(rising | falling, LINE_PLANE);
 }

@@ -58,6 +58,7 @@ impl Game for Connect4 {
         (position.taken() == self.shape.board).then_some(Outcome::Drawn)
     }
 
+    #[inline]
     fn feature_count(&self) -> usize {
         features::count(&self.shape)
     }
@@ -66,18 +67,24 @@ impl Game for Connect4 {
         features_from_bits(self, position, each);
     }
 
-    #[inline]
+    #[inline(always)]
     fn feature_bits(&self, position: Position, words: &mut [u64]) {
         features::fill(self, position, words);
     }
 
+    #[inline]
     fn pattern_count(&self) -> usize {
         features::pattern_count(&self.shape)
     }
 
-    #[inline]
+    #[inline(always)]
     fn pattern_bits(&self, position: Position, words: &mut [u64]) -> bool {
         features::fill_patterns(self, position, words)
+    }
+
+    #[inline(always)]
+    fn as_constant(&self) -> Option<&'static Self> {
+        self.shape.is_standard().then_some(&Self { shape: shape::Shape::STANDARD })
     }
 
     fn write_position(&self, position: Position) -> String {
@@ -100,7 +107,7 @@ impl Game for Connect4 {
         2
     }
 
-    #[inline]
+    #[inline(always)]
     fn mirror(&self, position: Position, symmetry: usize) -> Position {
         if symmetry == 0 {
             return position;
@@ -111,7 +118,7 @@ impl Game for Connect4 {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn canonical(&self, position: Position) -> Position {
         position.min(self.mirror(position, 1))
     }

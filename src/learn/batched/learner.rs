@@ -15,7 +15,7 @@ use crate::learn::learner::{Learner, Record};
 use crate::learn::pairing::Rivals;
 use crate::learn::recipe::Recipe;
 use crate::model::Model;
-use crate::net::{Frozen, Network, Tensor, Trainer};
+use crate::net::{Frozen, Tensor, Trainer};
 use crate::phrases::grouped;
 use crate::platform::Instant;
 use crate::players::Pupil;
@@ -43,7 +43,7 @@ pub(crate) struct Batched {
     recipe: Recipe,
     trainer: Trainer,
     /// The network as it was when this round began.
-    player: Network,
+    player: Frozen,
     replay: ReplayBuffer,
     /// By the last game that was recorded. A round that was stopped leaves the trainer further on.
     batches_learnt: u64,
@@ -58,8 +58,9 @@ impl Batched {
         is_blind: bool,
     ) -> Result<Self> {
         trainer.weight_decay = recipe.batched.weight_decay as f32;
-        let (name, player) = (game.name(), trainer.network.clone());
-        let replay = ReplayBuffer::new(recipe.batched.replay as usize, player.shape().words())?;
+        let (name, player) = (game.name(), Frozen::new(trainer.network.clone()));
+        let replay =
+            ReplayBuffer::new(recipe.batched.replay as usize, trainer.network.shape().words())?;
         let has_symmetry = game.symmetries() > 1;
         let idle = Mutex::new(Vec::new());
         let play_games: PlayGames = Box::new(move |round, games| {
@@ -83,8 +84,7 @@ impl Batched {
         })
     }
 
-    fn freeze(&self, network: Network) -> Model {
-        let frozen = Frozen::new(network);
+    fn model_of(&self, frozen: Frozen) -> Model {
         Model { game: self.game.clone(), encoder: self.recipe.encoder(), frozen }
     }
 
@@ -103,11 +103,11 @@ impl Batched {
         if games.start.is_multiple_of(settings.round) {
             // Otherwise this round has begun before, and was stopped.
             if batches.start == self.batches_learnt {
-                self.player = self.trainer.network.clone();
+                self.player = Frozen::new(self.trainer.network.clone());
             }
             batches.end = (self.replay.added as f64 * settings.reuse) as u64 / settings.batch;
         }
-        let (model, is_blind) = (self.freeze(self.player.clone()), self.is_blind);
+        let (model, is_blind) = (self.model_of(self.player.clone()), self.is_blind);
         let round = Round { recipe, model, is_blind, clock, job };
         let (trainer, rate) =
             (Mutex::new(&mut self.trainer), recipe.rates(games.start, clock).learning);
@@ -192,7 +192,7 @@ impl Learner for Batched {
         Pupil::Network(match &self.recipe.yours.start {
             // Rounding might change one of its moves.
             Some(start) if self.trainer.steps == 0 => start.model.clone(),
-            _ => self.freeze(self.trainer.network.clone().rounded()),
+            _ => self.model_of(Frozen::new(self.trainer.network.clone().rounded())),
         })
     }
 
@@ -202,7 +202,7 @@ impl Learner for Batched {
 
     fn state(&mut self) -> Vec<Tensor<'_>> {
         let mut state = self.trainer.state();
-        state.extend(self.player.tensors("player"));
+        state.extend(self.player.thaw().tensors("player"));
         state.extend(self.replay.state());
         state.push(Tensor::count("batches", &mut self.batches_learnt));
         state

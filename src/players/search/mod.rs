@@ -6,6 +6,7 @@
 //! win or loss, and further out the sooner it comes. A search to a depth is exact minimax. A search
 //! by nodes or time is selective: it spends less depth where the evaluator leaves little doubt.
 
+mod evaluation;
 mod negamax;
 mod ordering;
 mod pruning;

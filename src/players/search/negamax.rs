@@ -52,7 +52,7 @@ impl<G: Game> Negamax<'_, G> {
 
     /// Whether a capture or a threat is pending, so that the evaluator's word would mean little.
     #[inline]
-    fn is_forced(&self, position: G::Position) -> bool {
+    pub(super) fn is_forced(&self, position: G::Position) -> bool {
         self.game.must_capture(position) || self.looks_ahead && self.game.is_threatened(position)
     }
 
@@ -118,18 +118,6 @@ impl<G: Game> Negamax<'_, G> {
         let depth =
             if self.reliance.guesses == before.guesses { Entry::TO_THE_END } else { depth as u8 };
         self.table.store(key, Entry { value: shift_proof(value, ply as f32), depth, bound, best });
-    }
-
-    #[inline]
-    pub(super) fn evaluate(&mut self, position: G::Position, key: u64) -> f32 {
-        self.reliance.guesses += 1;
-        if let Some(known) = self.worker.evaluations.get(key) {
-            return known.value;
-        }
-        let value = 0.0 - self.worker.evaluator.score(self.game, position).clamp(-1.0, 1.0);
-        let entry = Entry { value, depth: 0, bound: Bound::Exact, best: Entry::NO_MOVE };
-        self.worker.evaluations.store(key, entry);
-        value
     }
 
     /// The entry's value, if it settles a visit with the null window below `beta`.

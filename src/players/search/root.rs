@@ -14,6 +14,7 @@ impl<G: Game> Negamax<'_, G> {
     pub(super) fn deepen(&mut self, first: u32) {
         let unseen = |played| Candidate { played, guess: -INFINITY, place: 0 };
         self.game.moves(self.worker.line.position(), |m| self.worker.stack.push(unseen(m)));
+        self.evaluate_afterstates();
         let deepest = if let Budget::Depth(depth) = self.budget { depth } else { Budget::DEEPEST };
         for depth in first..deepest {
             let guesses = self.reliance.guesses;

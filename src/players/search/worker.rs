@@ -15,6 +15,8 @@ pub(super) const INFINITY: f32 = 2.0;
 const NODES_BETWEEN_CHECKS: u64 = 64;
 /// More would leave no room for the network in the CPU's cache.
 const MOST_EVALUATIONS: usize = 1 << 16;
+/// Siblings that are scored together wait there for their turn.
+const FEWEST_EVALUATIONS: usize = 1 << 9;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<M> {
@@ -77,7 +79,8 @@ pub(super) struct Negamax<'a, G: Game> {
 
 impl<G: Game> Worker<G> {
     pub(super) fn new(evaluator: Box<dyn Evaluator<G>>, entries: usize) -> Self {
-        let evaluations = TranspositionTable::new(entries.min(MOST_EVALUATIONS));
+        let fewest = if evaluator.favours_siblings() { FEWEST_EVALUATIONS } else { 0 };
+        let evaluations = TranspositionTable::new(entries.clamp(fewest, MOST_EVALUATIONS));
         Self {
             evaluator,
             evaluations,

@@ -1,65 +1,13 @@
-//! A model: a network, the game that it plays, and how it sees a position.
-
-use std::fmt;
+//! How a network sees a position.
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, refuse};
 use crate::game::Game;
-use crate::net::{Frozen, Input, Scorer};
+use crate::net::{Input, Line, SIBLINGS, WORDS_IN_A_LINE, in_wide_vectors};
 
-/// A trained network, with the name of its game and its encoding.
-///
-/// ```
-/// use afterstate::{Arena, Model};
-///
-/// # let folder = tempfile::tempdir()?;
-/// # let folder = folder.path();
-/// let model = Arena::new("tictactoe")?.trained()?;
-/// assert_eq!((model.game(), model.layers()), ("tictactoe", vec![18, 64, 32, 1]));
-///
-/// model.save(folder.join("model.safetensors"))?;
-/// model.save_onnx(folder.join("model.onnx"))?;
-/// let bytes = Model::load(folder.join("model.safetensors"))?.to_bytes();
-/// assert_eq!(Model::from_bytes(&bytes)?.layers(), model.layers());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone)]
-pub struct Model {
-    pub(crate) game: String,
-    pub(crate) encoder: Encoder,
-    pub(crate) frozen: Frozen,
-}
-
-impl Model {
-    /// The name of the game that it plays.
-    pub fn game(&self) -> &str {
-        &self.game
-    }
-
-    /// The number of inputs, the units of each hidden layer, and the one output.
-    pub fn layers(&self) -> Vec<usize> {
-        self.frozen.network().shape().sizes()
-    }
-
-    pub(crate) fn check_fits<G: Game>(&self, game: &G) -> Result<()> {
-        let (own, name) = (&self.game, game.name());
-        if *own != name {
-            refuse!("this model plays {own}, not {name}; use a model trained on that game");
-        }
-        let ((_, needed), found) = (self.encoder.inputs(game)?, self.layers()[0]);
-        if found != needed {
-            refuse!("this model has {found} inputs, but {own} gives {needed}; train it again");
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Model").field("game", &self.game).field("layers", &self.layers()).finish()
-    }
-}
+/// No game that is a constant has more words of inputs.
+const MOST_WORDS: usize = 2 * WORDS_IN_A_LINE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -166,6 +114,65 @@ impl Encoder {
         }
         seen != afterstate
     }
+
+    /// [`Encoder::encode`] with each afterstate in a lane of a vector, where the game and the CPU allow.
+    /// Each gets whole `lines`.
+    #[inline]
+    pub(super) fn encode_side_by_side<G: Game>(
+        self,
+        game: &G,
+        afterstates: &[G::Position],
+        lines: &mut [Line],
+    ) -> Option<[bool; SIBLINGS]> {
+        game.as_constant()?;
+        match self.encoding {
+            Encoding::Features => self.encode_in_lanes::<G, false>(game, afterstates, lines),
+            Encoding::Patterns => self.encode_in_lanes::<G, true>(game, afterstates, lines),
+            Encoding::Numbers | Encoding::Planes => None,
+        }
+    }
+
+    /// The compiler vectorises the loop only if no call and no branch is left in it.
+    #[inline]
+    #[expect(clippy::needless_range_loop)]
+    fn encode_in_lanes<G: Game, const PATTERNS: bool>(
+        self,
+        game: &G,
+        afterstates: &[G::Position],
+        lines: &mut [Line],
+    ) -> Option<[bool; SIBLINGS]> {
+        in_wide_vectors(
+            #[inline(always)]
+            || {
+                let (game, canonical) = (game.as_constant()?, self.canonical);
+                let afterstates: [_; SIBLINGS] =
+                    std::array::from_fn(|lane| afterstates[lane.min(afterstates.len() - 1)]);
+                let count = if PATTERNS { game.pattern_count() } else { game.feature_count() };
+                let (mut columns, mut mirrored) = ([[0; SIBLINGS]; MOST_WORDS], [0; SIBLINGS]);
+                for lane in 0..SIBLINGS {
+                    let (afterstate, mut words) = (afterstates[lane], [0; MOST_WORDS]);
+                    let least = game.canonical(afterstate);
+                    let seen = if canonical { least } else { afterstate };
+                    let is_image = PATTERNS && game.pattern_bits(seen, &mut words);
+                    if !PATTERNS {
+                        game.feature_bits(seen, &mut words);
+                    }
+                    mirrored[lane] = u64::from(is_image ^ (seen != afterstate));
+                    for word in 0..count.div_ceil(64) {
+                        columns[word][lane] = words[word];
+                    }
+                }
+                let stride = count.div_ceil(64).next_multiple_of(WORDS_IN_A_LINE);
+                let rows = &mut lines.as_flattened_mut()[..SIBLINGS * stride];
+                for lane in 0..SIBLINGS {
+                    for word in 0..count.div_ceil(64) {
+                        rows[lane * stride + word] = columns[word][lane];
+                    }
+                }
+                Some(mirrored.map(|it| it != 0))
+            },
+        )
+    }
 }
 
 /// The cells that are 1, and those that are 2, in [`Encoding::Numbers`].
@@ -173,64 +180,4 @@ impl Encoder {
 fn numbers<G: Game>(game: &G, afterstate: G::Position) -> [u64; 2] {
     let [own, other] = game.marks(afterstate);
     [own, !(own | other) & u64::MAX >> (64 - game.cells())]
-}
-
-/// A value function. It scores an afterstate for the waiting side, which has just moved unless a side
-/// moves twice running: about 1 for a win and −1 for a loss.
-pub(crate) trait Evaluator<G: Game>: Send {
-    fn score(&mut self, game: &G, afterstate: G::Position) -> f32;
-
-    fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
-        afterstates.iter().map(|&afterstate| self.score(game, afterstate)).collect()
-    }
-}
-
-impl<G: Game, F: FnMut(G::Position) -> f32 + Send> Evaluator<G> for F {
-    #[inline]
-    fn score(&mut self, _: &G, afterstate: G::Position) -> f32 {
-        self(afterstate)
-    }
-}
-
-/// A model at work, with its working memory.
-pub(crate) struct ModelEvaluator {
-    encoder: Encoder,
-    scorer: Scorer,
-    inputs: Vec<u64>,
-}
-
-impl ModelEvaluator {
-    /// It gives the network's very scores, which grades, charts and exports rest on.
-    pub(crate) fn exact(model: &Model) -> Self {
-        Self {
-            encoder: model.encoder,
-            scorer: Scorer::exact(model.frozen.clone()),
-            inputs: Vec::new(),
-        }
-    }
-
-    /// For a search, which gains more by speed than it loses by rounding.
-    pub(crate) fn quick(model: &Model) -> Self {
-        Self {
-            encoder: model.encoder,
-            scorer: Scorer::quick(model.frozen.clone()),
-            inputs: Vec::new(),
-        }
-    }
-}
-
-impl<G: Game> Evaluator<G> for ModelEvaluator {
-    #[inline]
-    fn score(&mut self, game: &G, afterstate: G::Position) -> f32 {
-        self.inputs.clear();
-        let is_mirrored = self.encoder.encode(game, afterstate, &mut self.inputs);
-        self.scorer
-            .score(2 * game.turn(afterstate) as usize + usize::from(is_mirrored), &self.inputs)
-    }
-
-    fn score_all(&mut self, game: &G, afterstates: &[G::Position]) -> Vec<f32> {
-        self.inputs.clear();
-        self.encoder.encode_all(game, afterstates.iter().copied(), &mut self.inputs);
-        self.scorer.score_all(&self.inputs).to_vec()
-    }
 }
