@@ -7,6 +7,8 @@ use super::lanes::{LANES, Lanes, Line, Pairs, WORDS_IN_A_LINE, from_fn};
 
 const BLOCKS_IN_A_PANEL: usize = 4;
 pub(super) const UNITS_IN_A_PANEL: usize = BLOCKS_IN_A_PANEL * 2 * LANES;
+/// A move or two change fewer inputs.
+const JUMP: usize = 40;
 
 /// As many pairs of units as a word has bits.
 pub(super) type Panel = [Pairs; BLOCKS_IN_A_PANEL];
@@ -51,7 +53,7 @@ impl Accumulator {
     pub(super) fn activate<L: Lanes, const N: usize>(
         &mut self,
         lanes: L,
-        rows: &[Panel],
+        (biases, rows): (&[Panel], &[Panel]),
         siblings: &[&[Line]],
         Changes { words, shared, list }: &mut Changes,
         fired: &mut [Fired],
@@ -61,7 +63,14 @@ impl Accumulator {
         for (majority, ((a, b), c)) in shared.iter_mut().zip(voters) {
             *majority = from_fn(|i| a[i] & b[i] | c[i] & (a[i] | b[i]));
         }
-        let moved = lanes.list_changes([&self.inputs, shared], *words, list, 0);
+        let mut moved = lanes.list_changes([&self.inputs, shared], *words, list, 0);
+        // After a jump, as to a new game, it may be nearer to begin again with no input on.
+        let on = || shared.as_flattened().iter().map(|word| word.count_ones() as usize).sum();
+        if moved > JUMP && moved > on() {
+            self.inputs.fill(Line::default());
+            self.sums.copy_from_slice(biases);
+            moved = lanes.list_changes([&self.inputs, shared], *words, list, 0);
+        }
         std::mem::swap(&mut self.inputs, shared);
         let (mut ends, mut end) = ([moved; N], moved);
         if count > 1 {

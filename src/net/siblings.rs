@@ -93,7 +93,8 @@ impl Activations {
             }
             let fired = &mut self.first[start * quantised.first_biases.len()..];
             let (accumulator, alike) = (&mut self.accumulators[view], &siblings[start..end]);
-            accumulator.activate::<L, N>(lanes, &quantised.first, alike, &mut self.changes, fired);
+            let weights = (&quantised.first_biases[..], &quantised.first[..]);
+            accumulator.activate::<L, N>(lanes, weights, alike, &mut self.changes, fired);
         }
         places
     }
