@@ -13,6 +13,12 @@ pub(crate) trait Approximator<G: Game> {
         moves: &mut Vec<G::Move>,
     ) -> &[f32];
 
+    /// Whether mirror images always get the same score.
+    #[inline]
+    fn reduces_symmetry(&self) -> bool {
+        false
+    }
+
     /// Tells of a position whose every reply is about to be weighed, for one that scores best in bulk.
     #[inline]
     fn foresee(&mut self, _game: &G, _afterstate: G::Position) {}

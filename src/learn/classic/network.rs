@@ -80,6 +80,11 @@ impl<G: Game> Approximator<G> for NetworkApproximator {
     }
 
     #[inline]
+    fn reduces_symmetry(&self) -> bool {
+        self.encoder.canonical
+    }
+
+    #[inline]
     fn learn(
         &mut self,
         game: &G,

@@ -1,7 +1,7 @@
 //! What an afterstate is taught in the classic learner.
 
 use super::approximator::Approximator;
-use crate::game::Game;
+use crate::game::{Game, ones};
 use crate::players::highest;
 
 /// An afterstate that the program chose.
@@ -39,9 +39,15 @@ pub(super) fn worst_reply<G: Game>(
         return -1.0;
     }
     evaluator.foresee(game, afterstate);
-    let mut worst = f32::INFINITY;
+    // On a symmetric board some replies are mirror images, and the least stands for them all.
+    let symmetries = if evaluator.reduces_symmetry() { game.symmetries().min(64) } else { 1 };
+    let keeps = |symmetry| u64::from(game.mirror(afterstate, symmetry) == afterstate) << symmetry;
+    let (kept, mut worst) = ((1..symmetries).map(keeps).sum(), f32::INFINITY);
     game.moves(afterstate, |reply| {
         let position = game.after(afterstate, reply);
+        if ones(kept).any(|symmetry| game.mirror(position, symmetry) < position) {
+            return;
+        }
         worst = worst.min(result(position).unwrap_or_else(|| {
             let scores = match game.can_win_now(position) {
                 true => &[1.0],
