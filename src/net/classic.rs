@@ -20,11 +20,11 @@ const SECOND_PAIRS: usize = 5;
 pub(super) fn score<L: Lanes>(lanes: L, weights: &[Block], inputs: &[u64], scores: &mut Vec<f32>) {
     let (pairs, output) = (cast_slice::<_, u64>(&weights[..CLASSIC.blocks()]), CLASSIC.layer(2));
     for positions in inputs.as_chunks::<2>().0.chunks(POSITIONS) {
-        let mut boards = [[0; 2]; POSITIONS];
-        for (board, [ones, twos]) in boards.iter_mut().zip(positions) {
-            *board = [(ones | twos << (INPUTS + 1)) as i32; 2];
-        }
-        let boards: [i32; LANES] = cast(boards);
+        // Spare lanes repeat the last position, so that the boards come together in registers.
+        let boards: [i32; LANES] = cast(from_fn::<_, POSITIONS>(|nth| {
+            let [ones, twos] = positions[nth.min(positions.len() - 1)];
+            [(ones | twos << (INPUTS + 1)) as i32; 2]
+        }));
 
         let mut first: [_; FIRST_PAIRS] = biases(lanes, pairs, CLASSIC.layer(0));
         for cell in 0..INPUTS {
