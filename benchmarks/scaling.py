@@ -1,5 +1,6 @@
 """Measures evaluations and self-play games a second, and what a second core gains.
 
+Evaluations are of every afterstate along random games, scored together as in self-play.
 The gain is in wall time, so it needs two idle cores, and training's figures are medians of several
 rounds. It checks that one core and two give the same results.
 The gains of more cores are a prediction, from the time that each task takes on one.

@@ -1,7 +1,7 @@
 use super::*;
 use crate::game::legal_moves;
 use crate::games::{Checkers, Connect4, Mnk};
-use crate::net::{Network, Output, SIBLINGS, Shape};
+use crate::net::{Network, Output, SIBLINGS, Scorer, Shape};
 use crate::random::{Purpose, Random};
 
 fn check_siblings<G: Game>(game: &G, encoding: Encoding, canonical: bool) {
@@ -11,15 +11,22 @@ fn check_siblings<G: Game>(game: &G, encoding: Encoding, canonical: bool) {
     let shape = Shape::new(input, count, &[40, 8], Output::Tanh).unwrap();
     let frozen = Frozen::new(Network::random(shape, 0.2, random));
     let model = Model { game: game.name(), encoder, frozen };
-    let [mut alone, mut together] = [(); 2].map(|()| ModelEvaluator::quick(&model));
+    let (mut scorer, mut evaluator) =
+        (Scorer::quick(model.frozen.clone()), ModelEvaluator::quick(&model));
+    let mut plainly = |afterstate| {
+        let mut words = Vec::new();
+        encoder.encode(game, afterstate, &mut words);
+        scorer.score(0, &words)
+    };
     let mut position = game.start();
     for _ in 0..400 {
         let moves = legal_moves(game, position);
         let afterstates = Vec::from_iter(moves.iter().map(|&m| game.after(position, m)));
         for siblings in afterstates.chunks(SIBLINGS) {
-            let expected = Vec::from_iter(siblings.iter().map(|&it| alone.score(game, it)));
-            let found = together.score_siblings(game, siblings);
+            let expected = Vec::from_iter(siblings.iter().map(|&it| plainly(it)));
+            let found = evaluator.score_siblings(game, siblings);
             assert_eq!(found[..siblings.len()], expected, "{} {encoder:?}", model.game);
+            assert_eq!(evaluator.score(game, siblings[0]), expected[0]);
         }
         position = if moves.is_empty() { game.start() } else { random.pick(&afterstates) };
     }

@@ -1,4 +1,4 @@
-//! Integer inference, as in NNUE (an efficiently updatable neural network).
+//! The weights of integer inference, as in NNUE (an efficiently updatable neural network).
 //!
 //! The first two layers hold nearly all the weights, and become shorts. Integers add exactly, so a
 //! score depends neither on what was scored before nor on the CPU.

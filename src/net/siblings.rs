@@ -183,6 +183,7 @@ fn float_layer<L: Lanes, const N: usize>(
     let (below, layer, stride) = (shape.layer(index - 1), shape.layer(index), shape.unit_blocks());
     let (biases, (rows, width)) = biases_and_rows(&network.weights, layer);
     for left in (0..width).step_by(2) {
+        // An odd last block is summed twice.
         let blocks = [left, (left + 1).min(width - 1)];
         let mut tile = [[lanes.load(&biases[blocks[0]]), lanes.load(&biases[blocks[1]])]; N];
         for start in (0..below.width).step_by(BLOCKS_IN_A_WORD) {
@@ -190,9 +191,8 @@ fn float_layer<L: Lanes, const N: usize>(
             for block in 0..BLOCKS_IN_A_WORD.min(below.width - start) {
                 let mut total = lanes.splat(0.0);
                 for nth in 0..N {
-                    let fired = lanes.relu(lanes.load(
-                        &units[nth.min(count - 1) * stride + below.first_unit + start + block],
-                    ));
+                    let first = nth.min(count - 1) * stride + below.first_unit;
+                    let fired = lanes.relu(lanes.load(&units[first + start + block]));
                     (values[nth][block], total) = (lanes.store(fired), lanes.add(total, fired));
                 }
                 firing |= u64::from(lanes.positives(total)) << (block * LANES);

@@ -129,7 +129,7 @@ impl Lanes for V3 {
         let [from, to] = [from, to].map(|lines| cast_slice::<_, [u64; 4]>(lines));
         for (index, (&from, &to)) in from[..words.div_ceil(4)].iter().zip(to).enumerate() {
             let mut left = simd._mm256_xor_si256(cast(from), cast(to));
-            // A float's exponent is its bit's place and 127.
+            // As a float, a bit has its place plus 127 for an exponent.
             let starts =
                 cast(from_fn::<_, 8>(|lane| 2 * (32 * (index * 8 + lane) as i32 - 127) + 1));
             loop {

@@ -59,6 +59,7 @@ pub(super) fn fill_patterns(game: &Connect4, position: Position, words: &mut [u6
         return false;
     }
     let image = game.mirror(position, 1);
+    // No branch, so that several positions fit in a vector.
     let (own, mirrored) = (leftness(position), leftness(image));
     let is_mirrored = (mirrored > own) | (mirrored == own) & (image.min(position) != image);
     let position = if is_mirrored { image } else { position };

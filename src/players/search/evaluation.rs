@@ -7,6 +7,8 @@ use crate::net::SIBLINGS;
 
 /// Fewer are as quick one by one.
 const FEWEST_SIBLINGS: usize = 3;
+/// More would push each other out of the table, and keep a stop waiting.
+const MOST_MOVES: usize = 64;
 
 impl<G: Game> Negamax<'_, G> {
     #[inline]
@@ -24,7 +26,7 @@ impl<G: Game> Negamax<'_, G> {
     pub(super) fn evaluate_afterstates(&mut self) {
         let (game, position) = (self.game, self.worker.line.position());
         let end = self.worker.stack.len();
-        if game.is_interpreted() || !self.worker.evaluator.favours_siblings() {
+        if end > MOST_MOVES || game.is_interpreted() || !self.worker.evaluator.favours_siblings() {
             return;
         }
         let (mut siblings, mut keys, mut count) = ([position; SIBLINGS], [0; SIBLINGS], 0);
