@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use super::{Encoder, Model};
+use super::encoder::Encoder;
+use super::trained::Model;
 use crate::game::Game;
 use crate::net::{SIBLINGS, Scorer};
 

@@ -1,7 +1,7 @@
 use super::*;
-use crate::game::legal_moves;
+use crate::game::{Game, legal_moves};
 use crate::games::{Checkers, Connect4, Mnk};
-use crate::net::{Network, Output, SIBLINGS, Scorer, Shape};
+use crate::net::{Frozen, Network, Output, SIBLINGS, Scorer, Shape};
 use crate::random::{Purpose, Random};
 
 fn check_siblings<G: Game>(game: &G, encoding: Encoding, canonical: bool) {

@@ -3,7 +3,7 @@
 use super::table::{Bound, Entry};
 use super::worker::Negamax;
 use crate::game::{Game, fingerprint, sees_win};
-use crate::net::SIBLINGS;
+use crate::model::SIBLINGS;
 
 /// Fewer are as quick one by one.
 const FEWEST_SIBLINGS: usize = 3;
