@@ -134,7 +134,6 @@ impl Encoder {
 
     /// The compiler vectorises the loop only if no call and no branch is left in it.
     #[inline]
-    #[expect(clippy::needless_range_loop)]
     fn encode_in_lanes<G: Game, const PATTERNS: bool>(
         self,
         game: &G,

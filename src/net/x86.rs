@@ -126,7 +126,7 @@ impl Lanes for V3 {
         mut length: usize,
     ) -> usize {
         let (simd, zero) = (self.avx2, self.avx._mm256_setzero_si256());
-        let [from, to] = [from, to].map(|lines| cast_slice::<_, [u64; 4]>(lines));
+        let [from, to] = [from, to].map(cast_slice::<_, [u64; 4]>);
         for (index, (&from, &to)) in from[..words.div_ceil(4)].iter().zip(to).enumerate() {
             let mut left = simd._mm256_xor_si256(cast(from), cast(to));
             // As a float, a bit has its place plus 127 for an exponent.
