@@ -143,6 +143,7 @@ impl Encoder {
         in_wide_vectors(
             #[inline(always)]
             || {
+                // Reading these through references would keep the loop from being vectorised.
                 let (game, canonical) = (game.as_constant()?, self.canonical);
                 let afterstates: [_; SIBLINGS] =
                     std::array::from_fn(|lane| afterstates[lane.min(afterstates.len() - 1)]);

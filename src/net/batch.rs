@@ -188,7 +188,8 @@ impl Shard<'_> {
     }
 }
 
-/// Fills in the hidden units' deltas, which start as zero, from the output's, and names each unit that fed another.
+/// Fills in the hidden units' deltas, which start as zero, from the output's, and names each unit
+/// that fed another.
 #[inline(always)]
 fn backpropagate<L: Lanes>(
     lanes: L,

@@ -223,23 +223,22 @@ pub(super) fn score_one<L: Lanes>(
         let on = list_inputs(lanes, words, &mut scratch.list);
         add_rows(lanes, Some(biases), rows, on, |_, input| (input as usize, 1.0), sums);
     }
-    finish(lanes, shape, weights, 0, scratch, dropout)
+    finish(lanes, shape, weights, scratch, dropout)
 }
 
-/// The score, given the sums of hidden layer `summed` in `scratch.units`.
+/// The score, given the first layer's sums in `scratch.units`.
 #[inline(always)]
-pub(super) fn finish<L: Lanes>(
+fn finish<L: Lanes>(
     lanes: L,
     shape: &Shape,
     weights: &[Block],
-    summed: usize,
     scratch: &mut Scratch,
     mut dropout: Option<&mut Dropout>,
 ) -> f32 {
     let units = &mut scratch.units[..shape.unit_blocks()];
-    let first = shape.layer(summed);
-    activate(lanes, first.units, &mut units[first.first_unit..][..first.width], &mut dropout);
-    for index in summed + 1..shape.depth {
+    let first = shape.layer(0);
+    activate(lanes, first.units, &mut units[..first.width], &mut dropout);
+    for index in 1..shape.depth {
         let layer = shape.layer(index);
         let (biases, rows) = biases_and_rows(weights, layer);
         let (earlier, later) = units.split_at_mut(layer.first_unit);

@@ -66,8 +66,8 @@ pub(super) trait Lanes: Copy {
         list_byte(high, first + 8, &mut list[length..]);
     }
 
-    /// Appends a number for each bit that differs in the first `words`, in any order: twice its place, and 1 if it is on in
-    /// `to`. It gives the new length, past which `list` must have room for 64.
+    /// Appends a number for each bit that differs in the first `words`, in any order: twice its place,
+    /// plus 1 if it is on in `to`. It gives the new length, past which `list` must have room for 64.
     #[inline(always)]
     fn list_changes(
         self,

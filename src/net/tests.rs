@@ -237,12 +237,15 @@ fn a_batch_is_learnt_to_the_same_bits_on_any_threads() {
     assert!(one == three && one != network.layers());
 }
 
+fn quick_scorer(network: &Network, instructions: Instructions) -> Scorer {
+    Scorer::quick(Frozen::new(Network { instructions, ..network.clone() }))
+}
+
 #[test]
 fn integers_score_nearly_as_floats_do_and_the_same_on_any_path() {
     for shape in shapes() {
         let (network, random) = (seasoned(shape, &mut random(8)), &mut random(9));
-        let fresh =
-            |instructions| Scorer::quick(Frozen::new(Network { instructions, ..network.clone() }));
+        let fresh = |instructions| quick_scorer(&network, instructions);
         let mut used = Vec::from_iter(Instructions::available().into_iter().map(fresh));
         for _ in 0..30 {
             let (words, _) = example(&shape, random);
@@ -259,8 +262,7 @@ fn integers_score_nearly_as_floats_do_and_the_same_on_any_path() {
 fn siblings_score_together_as_each_does_alone() {
     for shape in shapes() {
         let (network, random) = (seasoned(shape, &mut random(10)), &mut random(11));
-        let fresh =
-            |instructions| Scorer::quick(Frozen::new(Network { instructions, ..network.clone() }));
+        let fresh = |instructions| quick_scorer(&network, instructions);
         let mut alone = fresh(Instructions::Plain);
         let mut together = Vec::from_iter(Instructions::available().into_iter().map(fresh));
         for count in (1..=SIBLINGS).rev().chain(1..=SIBLINGS) {
