@@ -7,7 +7,7 @@ use crate::game::Game;
 use crate::net::{Input, Line, SIBLINGS, WORDS_IN_A_LINE, in_wide_vectors};
 
 /// No game that is a constant has more words of inputs.
-const MOST_WORDS: usize = 2 * WORDS_IN_A_LINE;
+const MOST_WORDS: usize = 3 * WORDS_IN_A_LINE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

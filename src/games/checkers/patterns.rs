@@ -12,15 +12,33 @@ const TWO_ROWS: usize = 8;
 /// The squares that have another two rows ahead.
 const FACING: usize = 32 - TWO_ROWS;
 
-pub(super) const COUNT: usize = features::COUNT + 32 + OPPOSITIONS + 2 * 4 * 32 + 2 * 32 + FACING;
+const IN_A_SET: usize = features::COUNT + 32 + OPPOSITIONS + 2 * 4 * 32 + 2 * 32 + FACING;
+const WORDS_IN_A_SET: usize = IN_A_SET.div_ceil(64);
+
+/// The second set starts a new word.
+pub(super) const COUNT: usize = 64 * WORDS_IN_A_SET + IN_A_SET;
+
+/// A pattern is worth something else once a king is on the board, so such positions have a set of inputs of
+/// their own. That doubles the first layer's weights, and an evaluation sums no more of them.
+#[inline(always)]
+pub(super) fn fill(position: Position, words: &mut [u64]) {
+    let (mut set, words) = ([0; WORDS_IN_A_SET], &mut words[..2 * WORDS_IN_A_SET]);
+    fill_set(position, &mut set);
+    // A mask, since a branch would keep siblings from being encoded side by side.
+    let with_kings = u64::from(position.kings != 0).wrapping_neg();
+    for word in 0..WORDS_IN_A_SET {
+        words[word] = set[word] & !with_kings;
+        words[WORDS_IN_A_SET + word] = set[word] & with_kings;
+    }
+}
 
 /// The features, the pieces that just threatened to jump, and the opposition. For each side, along each
 /// diagonal: its safe steps and its neighbours. Last, the pieces that touch an enemy or face one.
 #[inline(always)]
-pub(super) fn fill(position: Position, words: &mut [u64]) {
+fn fill_set(position: Position, words: &mut [u64]) {
     let position = turned(position);
     let (own, other) = (position.moved, position.to_move);
-    let mut planes = Planes::new(words, COUNT);
+    let mut planes = Planes::new(words, IN_A_SET);
     features::push_all(position, &mut planes);
     planes.push(position.passed().jumpers().into(), 32);
     planes.push(opposition(position), OPPOSITIONS);

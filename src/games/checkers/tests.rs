@@ -88,10 +88,28 @@ fn hard_wins_or_else_keeps_the_most_material() {
     assert_eq!(Checkers::material(at("B:W18,K10:B12")), 130);
 }
 
-fn patterns_of(position: Position) -> BTreeSet<usize> {
-    let mut words = [0; 10];
+fn pattern_inputs(position: Position) -> BTreeSet<usize> {
+    let mut words = [0; 20];
     Checkers.pattern_bits(position, &mut words);
-    (0..640).filter(|input| words[input / 64] >> (input % 64) & 1 == 1).collect()
+    (0..1280).filter(|input| words[input / 64] >> (input % 64) & 1 == 1).collect()
+}
+
+/// Numbered within their set.
+fn patterns_of(position: Position) -> BTreeSet<usize> {
+    pattern_inputs(position).iter().map(|input| input % 640).collect()
+}
+
+#[test]
+fn a_king_of_either_side_moves_the_patterns_to_the_second_set() {
+    let is_within = |fen, set: std::ops::Range<usize>| {
+        let inputs = pattern_inputs(at(fen));
+        !inputs.is_empty() && inputs.iter().all(|input| set.contains(input))
+    };
+    assert!(is_within("W:W18,32:B15,4", 0..600));
+    for fen in ["W:WK18,32:B15,4", "W:W18,32:B15,K4", "B:WK18,32:BK15,4"] {
+        assert!(is_within(fen, 640..1240), "{fen}");
+    }
+    assert_eq!(Checkers.pattern_count(), 1240);
 }
 
 #[test]
@@ -165,7 +183,7 @@ fn patterns_show_safe_steps_and_neighbours() {
             history.play(&Checkers, Checkers.random_move(position, random.bits()));
         }
     }
-    assert!(seen.len() > 280 && seen.last() < Some(&Checkers.pattern_count()), "{}", seen.len());
+    assert!(seen.len() > 280 && seen.last() < Some(&600), "{}", seen.len());
 }
 
 #[test]
@@ -439,12 +457,12 @@ proptest! {
         let Position { moved, to_move, kings, turn } = position;
         let [moved, to_move, kings] = [moved, to_move, kings].map(u32::reverse_bits);
         let [ours, theirs] = [position, Position { moved, to_move, kings, turn: !turn }].map(|p| {
-            let mut words = [[0; 10]; 2];
+            let mut words = [[0; 20]; 2];
             Checkers.feature_bits(p, &mut words[0]);
             Checkers.pattern_bits(p, &mut words[1]);
             words
         });
-        prop_assert!(!ours.contains(&[0; 10]));
+        prop_assert!(!ours.contains(&[0; 20]));
         prop_assert_eq!(ours, theirs);
     }
 
