@@ -46,9 +46,9 @@ impl Pass<'_> {
             deltas[last.first_unit + block] = lanes.store(lanes.mul(lanes.splat(delta), weights));
         }
         let units = &self.scratch.units[last.first_unit..][..last.width];
-        self.update.take(lanes, output.biases, delta, units);
+        self.update.take(lanes, output.biases, &[delta], units);
         let first_lane = lanes.store(lanes.keep(1, lanes.splat(1.0)));
-        self.update.take(lanes, output.rows, delta, &[first_lane]);
+        self.update.take(lanes, output.rows, &[delta], &[first_lane]);
     }
 
     /// Zeroes the deltas of a layer's silent units. What is left is the gradient of its biases.
@@ -61,7 +61,7 @@ impl Pass<'_> {
             let scaled = lanes.mul(lanes.load(&own[block]), scale);
             own[block] = lanes.store(lanes.keep(fired, scaled));
         }
-        self.update.take(lanes, layer.biases, 1.0, own);
+        self.update.take(lanes, layer.biases, &[1.0], own);
     }
 
     #[inline(always)]
@@ -79,23 +79,19 @@ impl Pass<'_> {
             deltas_below[unit as usize] = lanes.sum(products(lanes, weights, own));
         }
         // A silent unit's row has no gradient, but momentum still moves it.
-        for unit in 0..layer.inputs {
-            self.update.take(lanes, row(unit), values[unit], own);
-        }
+        self.update.take(lanes, layer.rows, &values[..layer.inputs], own);
     }
 
     #[inline(always)]
     fn first_layer<L: Lanes>(&mut self, lanes: L) {
         let layer = self.shape.layer(0);
         self.biases(lanes, layer);
-        let (own, row) =
-            (&self.scratch.deltas[..layer.width], |input: usize| layer.rows + input * layer.width);
+        let own = &self.scratch.deltas[..layer.width];
         for block in 0..layer.inputs.div_ceil(LANES) {
             let Block(values) = input_values(lanes, self.shape.input, self.words, block);
-            for lane in 0..LANES.min(layer.inputs - block * LANES) {
-                let input = block * LANES + lane;
-                self.update.take(lanes, row(input), values[lane], own);
-            }
+            let first = block * LANES;
+            let values = &values[..LANES.min(layer.inputs - first)];
+            self.update.take(lanes, layer.rows + first * layer.width, values, own);
         }
     }
 }

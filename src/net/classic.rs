@@ -1,14 +1,17 @@
 //! Scoring for the classic network: eight positions at once, with a pair of units of each in a vector.
 //!
 //! Its layers hardly fill a vector, and one position is a long chain of additions that wait for each
-//! other. With a move's afterstates side by side, nothing waits. The general kernel makes a classic
-//! run 14% longer, and it adds in another order, so the run's bytes would change too.
+//! other. With a move's afterstates side by side, nothing waits. The general kernel is slower,
+//! and it adds in another order, so the run's bytes would change too.
 
 use bytemuck::{cast, cast_slice};
 
+use super::forward::input_values;
 use super::lanes::{Block, LANES, Lanes, from_fn};
-use super::shape::{CLASSIC, Layer};
+use super::shape::{CLASSIC, Input, Layer};
 
+/// So few would leave most lanes spare, and are quicker one at a time.
+const FEW_POSITIONS: usize = 3;
 const POSITIONS: usize = LANES / 2;
 const PAIRS_IN_A_BLOCK: usize = LANES / 2;
 const INPUTS: usize = 9;
@@ -18,8 +21,15 @@ const SECOND_PAIRS: usize = 5;
 /// Appends the score of each position in `inputs`, for a network of the [`CLASSIC`] shape.
 #[inline(always)]
 pub(super) fn score<L: Lanes>(lanes: L, weights: &[Block], inputs: &[u64], scores: &mut Vec<f32>) {
-    let (pairs, output) = (cast_slice::<_, u64>(&weights[..CLASSIC.blocks()]), CLASSIC.layer(2));
+    let weights = &weights[..CLASSIC.blocks()];
+    let (pairs, output) = (cast_slice::<_, u64>(weights), CLASSIC.layer(2));
     for positions in inputs.as_chunks::<2>().0.chunks(POSITIONS) {
+        if positions.len() <= FEW_POSITIONS {
+            for &position in positions {
+                scores.push(score_alone(lanes, weights, position));
+            }
+            continue;
+        }
         // Spare lanes repeat the last position, so that the boards come together in registers.
         let boards: [i32; LANES] = cast(from_fn::<_, POSITIONS>(|nth| {
             let [ones, twos] = positions[nth.min(positions.len() - 1)];
@@ -53,6 +63,42 @@ pub(super) fn score<L: Lanes>(lanes: L, weights: &[Block], inputs: &[u64], score
         scores.extend(from_fn::<_, POSITIONS>(|nth| halves[2 * nth] + halves[2 * nth + 1]));
         scores.truncate(filled);
     }
+}
+
+/// The same sums in the same order, with one position's units across the lanes.
+#[inline(always)]
+fn score_alone<L: Lanes>(lanes: L, weights: &[Block], position: [u64; 2]) -> f32 {
+    let Block(cells) = input_values(lanes, Input::Numbers, &position, 0);
+    let first = fire::<L, 2>(lanes, weights, CLASSIC.layer(0), &cells);
+    let [second] = fire::<L, 1>(lanes, weights, CLASSIC.layer(1), cast_slice(&first));
+    let output = CLASSIC.layer(2);
+    let Block(terms) =
+        lanes.store(lanes.mul(lanes.load(&weights[output.biases]), lanes.load(&second)));
+    let Block([mut even, mut odd, ..]) = weights[output.rows];
+    for pair in 0..SECOND_PAIRS {
+        (even, odd) = (even + terms[2 * pair], odd + terms[2 * pair + 1]);
+    }
+    even + odd
+}
+
+/// The activations of a layer that is `WIDTH` blocks wide.
+#[inline(always)]
+fn fire<L: Lanes, const WIDTH: usize>(
+    lanes: L,
+    weights: &[Block],
+    layer: Layer,
+    values: &[f32],
+) -> [Block; WIDTH] {
+    let mut units = [Block::default(); WIDTH];
+    for block in 0..WIDTH {
+        let mut sum = lanes.load(&weights[layer.biases + block]);
+        for input in 0..layer.inputs {
+            let row = lanes.load(&weights[layer.rows + input * WIDTH + block]);
+            sum = lanes.add(sum, lanes.mul(lanes.splat(values[input]), row));
+        }
+        units[block] = lanes.store(lanes.relu(sum));
+    }
+    units
 }
 
 /// Two floats, once for each position.

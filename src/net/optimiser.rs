@@ -25,17 +25,22 @@ pub(super) struct Update<'a> {
 }
 
 impl Update<'_> {
-    /// The gradient of the weights from block `at` on is `factor × row`.
+    /// The gradient of the weights from block `at` on is `factor × row`, for each factor in turn.
     #[inline(always)]
-    pub(super) fn take<L: Lanes>(&mut self, lanes: L, at: usize, factor: f32, row: &[Block]) {
-        let (momentum, step) = (lanes.splat(self.momentum), lanes.splat(self.rate * factor));
-        let weights = &mut self.weights[at..][..row.len()];
-        let velocity = &mut self.velocity[at..][..row.len()];
-        for block in 0..row.len() {
-            let (old, slopes) = (lanes.load(&velocity[block]), lanes.load(&row[block]));
-            let moved = lanes.sub(lanes.mul(momentum, old), lanes.mul(step, slopes));
-            velocity[block] = lanes.store(moved);
-            weights[block] = lanes.store(lanes.add(lanes.load(&weights[block]), moved));
+    pub(super) fn take<L: Lanes>(&mut self, lanes: L, at: usize, factors: &[f32], row: &[Block]) {
+        let (momentum, rate, width) = (lanes.splat(self.momentum), self.rate, row.len());
+        let weights = &mut self.weights[at..][..factors.len() * width];
+        let velocity = &mut self.velocity[at..][..factors.len() * width];
+        for nth in 0..factors.len() {
+            let step = lanes.splat(rate * factors[nth]);
+            let weights = &mut weights[nth * width..][..width];
+            let velocity = &mut velocity[nth * width..][..width];
+            for block in 0..width {
+                let (old, slopes) = (lanes.load(&velocity[block]), lanes.load(&row[block]));
+                let moved = lanes.sub(lanes.mul(momentum, old), lanes.mul(step, slopes));
+                velocity[block] = lanes.store(moved);
+                weights[block] = lanes.store(lanes.add(lanes.load(&weights[block]), moved));
+            }
         }
     }
 }

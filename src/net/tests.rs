@@ -140,6 +140,19 @@ fn the_kernels_score_and_learn_as_the_scalar_passes_do() {
 }
 
 #[test]
+fn a_classic_score_has_the_same_bits_whatever_is_scored_beside_it() {
+    let (shape, random) = (shapes()[0], &mut random(8));
+    for count in 1..=20 {
+        let network = seasoned(shape, random);
+        let positions = Vec::from_iter((0..count).map(|_| example(&shape, random).0));
+        let together = network.score(&mut Scratch::new(&shape), &positions.concat()).to_vec();
+        let alone = Vec::from_iter(positions.iter().map(|words| score(&network, words)));
+        let bits = bytemuck::cast_slice::<f32, u32>;
+        assert_eq!(bits(&together), bits(&alone));
+    }
+}
+
+#[test]
 fn dropout_is_inverted_and_its_gradient_follows_the_survivors() {
     // One input, sixteen units that each fire 1, and an output that adds them.
     let shape = Shape::new(Input::Bits, 1, &[16], Output::Linear).unwrap();

@@ -152,8 +152,12 @@ impl Trainer {
                     shrink(weights, (1.0 - rate * weight_decay).max(0.0));
                 }
                 match optimiser {
-                    Optimiser::Sgd => Update { weights, velocity: means, momentum, rate }
-                        .take(lanes, 0, 1.0, gradient),
+                    Optimiser::Sgd => Update { weights, velocity: means, momentum, rate }.take(
+                        lanes,
+                        0,
+                        &[1.0],
+                        gradient,
+                    ),
                     Optimiser::Adam => {
                         adam([weights, means, squares], gradient, momentum, rate, steps)
                     }

@@ -16,6 +16,27 @@ struct Direction {
     starts: u64,
 }
 
+impl Direction {
+    /// The shifts that bring each cell of a line onto its first cell.
+    #[inline]
+    fn shifts(&self, length: usize) -> impl Iterator<Item = usize> {
+        (0..length).map(|index| index * self.step)
+    }
+
+    /// The first cells of the lines that lack 0, 1 and 2 marks, where each gap must be in `gaps`.
+    #[inline]
+    fn count_missing(&self, length: usize, marks: u64, gaps: u64) -> [u64; 3] {
+        let [mut none, mut one, mut two] = [self.starts, 0, 0];
+        for shift in self.shifts(length) {
+            let (marked, gap) = (marks >> shift, (gaps & !marks) >> shift);
+            two = two & marked | one & gap;
+            one = one & marked | none & gap;
+            none &= marked;
+        }
+        [none, one, two]
+    }
+}
+
 impl Lines {
     pub(super) fn new(columns: usize, rows: usize, length: usize) -> Self {
         let direction = |(down, right): (usize, isize)| {
@@ -43,18 +64,14 @@ impl Lines {
         self.length
     }
 
-    /// The shifts that bring each cell of a line onto its first cell.
-    #[inline]
-    fn shifts(&self, direction: &Direction) -> impl Iterator<Item = usize> {
-        (0..self.length).map(|index| index * direction.step)
-    }
-
     #[inline]
     pub(super) fn any_complete(&self, marks: u64) -> bool {
         match self.completing.get(marks as usize) {
             Some(&cells) => u64::from(cells) & marks != 0,
             None => self.directions.iter().any(|direction| {
-                self.shifts(direction).fold(direction.starts, |whole, shift| whole & marks >> shift)
+                direction
+                    .shifts(self.length)
+                    .fold(direction.starts, |whole, shift| whole & marks >> shift)
                     != 0
             }),
         }
@@ -72,8 +89,8 @@ impl Lines {
     fn find_completing(&self, marks: u64) -> u64 {
         let mut cells = 0;
         for direction in &self.directions {
-            let [whole, one_short, _] = self.count_missing(direction, marks, u64::MAX);
-            for shift in self.shifts(direction) {
+            let [whole, one_short, _] = direction.count_missing(self.length, marks, u64::MAX);
+            for shift in direction.shifts(self.length) {
                 cells |= whole << shift | one_short << shift & !marks;
             }
         }
@@ -82,24 +99,20 @@ impl Lines {
 
     /// The empty cells where a mark would leave a line one short, with its last cell empty.
     pub(super) fn threatening(&self, marks: u64, empty: u64) -> u64 {
-        let mut cells = 0;
-        for direction in &self.directions {
-            let [.., two_short] = self.count_missing(direction, marks, empty);
-            self.shifts(direction).for_each(|shift| cells |= two_short << shift);
+        match self.length {
+            // A constant length unrolls the loops, for tic-tac-toe's `hard`.
+            3 => self.find_threatening(3, marks, empty),
+            length => self.find_threatening(length, marks, empty),
         }
-        cells & empty
     }
 
-    /// The first cells of the lines that lack 0, 1 and 2 marks, where each gap must be in `gaps`.
-    #[inline]
-    fn count_missing(&self, direction: &Direction, marks: u64, gaps: u64) -> [u64; 3] {
-        let [mut none, mut one, mut two] = [direction.starts, 0, 0];
-        for shift in self.shifts(direction) {
-            let (marked, gap) = (marks >> shift, (gaps & !marks) >> shift);
-            two = two & marked | one & gap;
-            one = one & marked | none & gap;
-            none &= marked;
+    #[inline(always)]
+    fn find_threatening(&self, length: usize, marks: u64, empty: u64) -> u64 {
+        let mut cells = 0;
+        for direction in &self.directions {
+            let [.., two_short] = direction.count_missing(length, marks, empty);
+            direction.shifts(length).for_each(|shift| cells |= two_short << shift);
         }
-        [none, one, two]
+        cells & empty
     }
 }
