@@ -8,6 +8,8 @@ use crate::random::Random;
 
 /// Up to this many inputs, adding every row costs less than finding the ones that are not zero.
 const FEW_INPUTS: usize = 32;
+/// A position is compared with so many before it, to reuse a score.
+const NEAR_SIBLINGS: usize = 8;
 
 /// Working memory.
 pub(super) struct Scratch {
@@ -182,7 +184,7 @@ pub(super) fn biases_and_rows(weights: &[Block], layer: Layer) -> (&[Block], (&[
     (biases, (rows, layer.width))
 }
 
-/// Puts the score of each position in `scratch.scores`.
+/// Puts the score of each position in `scratch.scores`. Learning gives it one position at a time.
 #[inline(always)]
 pub(super) fn forward<L: Lanes>(
     lanes: L,
@@ -192,10 +194,16 @@ pub(super) fn forward<L: Lanes>(
     scratch: &mut Scratch,
     mut dropout: Option<&mut Dropout>,
 ) {
-    let weights = &weights[..shape.blocks()];
+    let (weights, width) = (&weights[..shape.blocks()], shape.words());
+    let words = |nth: usize| &inputs[nth * width..][..width];
     scratch.scores.clear();
-    for words in inputs.chunks_exact(shape.words()) {
-        let score = score_one(lanes, shape, weights, words, scratch, dropout.as_deref_mut());
+    for nth in 0..inputs.len() / width {
+        // Where symmetry is reduced, siblings that are mirror images have the same inputs.
+        let mut earlier = nth.saturating_sub(NEAR_SIBLINGS)..nth;
+        let score = match earlier.find(|&twin| words(twin) == words(nth)) {
+            Some(twin) => scratch.scores[twin],
+            None => score_one(lanes, shape, weights, words(nth), scratch, dropout.as_deref_mut()),
+        };
         scratch.scores.push(score);
     }
 }

@@ -99,7 +99,7 @@ impl Network {
         scores
     }
 
-    /// The same, and it leaves the last position's activations in `scratch` for backpropagation.
+    /// The same, and it leaves a single position's activations in `scratch` for backpropagation.
     #[inline(never)]
     pub(super) fn forward<'a>(
         &self,

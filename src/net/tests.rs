@@ -140,15 +140,18 @@ fn the_kernels_score_and_learn_as_the_scalar_passes_do() {
 }
 
 #[test]
-fn a_classic_score_has_the_same_bits_whatever_is_scored_beside_it() {
-    let (shape, random) = (shapes()[0], &mut random(8));
-    for count in 1..=20 {
+fn a_float_score_has_the_same_bits_whatever_is_scored_beside_it() {
+    let random = &mut random(8);
+    for shape in shapes() {
         let network = seasoned(shape, random);
-        let positions = Vec::from_iter((0..count).map(|_| example(&shape, random).0));
-        let together = network.score(&mut Scratch::new(&shape), &positions.concat()).to_vec();
-        let alone = Vec::from_iter(positions.iter().map(|words| score(&network, words)));
-        let bits = bytemuck::cast_slice::<f32, u32>;
-        assert_eq!(bits(&together), bits(&alone));
+        for count in 1..=20 {
+            // Some positions come twice, as mirror images do.
+            let pool = Vec::from_iter((0..count).map(|_| example(&shape, random).0));
+            let positions = Vec::from_iter((0..count).map(|_| pool[random.below(count)].clone()));
+            let together = network.score(&mut Scratch::new(&shape), &positions.concat()).to_vec();
+            let alone = positions.iter().map(|words| score(&network, words).to_bits());
+            assert!(together.into_iter().map(f32::to_bits).eq(alone), "{shape:?}");
+        }
     }
 }
 
