@@ -91,7 +91,10 @@ impl<G: Game> History<G> {
     pub(crate) fn play_out(&self, game: &G, random: &mut Random) -> Outcome {
         let (mut position, mut run) = (self.position(), self.reversible_plies());
         let longest_run = game.reversible_plies_to_draw().unwrap_or(LONGEST_GAME);
-        while run < longest_run && game.outcome(position).is_none() {
+        while run < longest_run {
+            if let Some(outcome) = game.outcome(position) {
+                return outcome;
+            }
             let played = game.random_move(position, random.bits());
             run = if game.is_reversible(position, played) { run + 1 } else { 0 };
             position = game.after(position, played);
