@@ -140,22 +140,6 @@ fn the_kernels_score_and_learn_as_the_scalar_passes_do() {
 }
 
 #[test]
-fn a_float_score_has_the_same_bits_whatever_is_scored_beside_it() {
-    let random = &mut random(8);
-    for shape in shapes() {
-        let network = seasoned(shape, random);
-        for count in 1..=20 {
-            // Some positions come twice, as mirror images do.
-            let pool = Vec::from_iter((0..count).map(|_| example(&shape, random).0));
-            let positions = Vec::from_iter((0..count).map(|_| pool[random.below(count)].clone()));
-            let together = network.score(&mut Scratch::new(&shape), &positions.concat()).to_vec();
-            let alone = positions.iter().map(|words| score(&network, words).to_bits());
-            assert!(together.into_iter().map(f32::to_bits).eq(alone), "{shape:?}");
-        }
-    }
-}
-
-#[test]
 fn dropout_is_inverted_and_its_gradient_follows_the_survivors() {
     // One input, sixteen units that each fire 1, and an output that adds them.
     let shape = Shape::new(Input::Bits, 1, &[16], Output::Linear).unwrap();
@@ -321,9 +305,16 @@ fn tanh_is_within_a_millionth() {
 fn a_score_does_not_depend_on_the_positions_beside_it() {
     for shape in shapes() {
         let mut random = random(9);
-        let network = Network::random(shape, 0.3, &mut random);
-        let positions: Vec<_> = (0..37).map(|_| example(&shape, &mut random).0).collect();
-        let scores = network.score(&mut Scratch::new(&shape), &positions.concat()).to_vec();
-        assert_eq!(scores, Vec::from_iter(positions.iter().map(|words| score(&network, words))));
+        let network = seasoned(shape, &mut random);
+        for count in (1..=20).chain([37]) {
+            let distinct = Vec::from_iter((0..count).map(|_| example(&shape, &mut random).0));
+            // Some positions come twice, as mirror images do.
+            let repeated = (0..count).map(|_| distinct[random.below(count)].clone()).collect();
+            for positions in [repeated, distinct] {
+                let scores = network.score(&mut Scratch::new(&shape), &positions.concat()).to_vec();
+                let alone = positions.iter().map(|words| score(&network, words).to_bits());
+                assert!(scores.into_iter().map(f32::to_bits).eq(alone), "{shape:?}");
+            }
+        }
     }
 }
