@@ -10,10 +10,22 @@ pub(super) const UNITS_IN_A_PANEL: usize = BLOCKS_IN_A_PANEL * 2 * LANES;
 /// A move or two change fewer inputs.
 const JUMP: usize = 40;
 
-/// As many pairs of units as a word has bits.
+/// The units that are summed together.
 pub(super) type Panel = [Pairs; BLOCKS_IN_A_PANEL];
-/// A panel after ReLU, and a bit for each pair in which a unit fires.
-pub(super) type Fired = (Panel, u64);
+
+/// Half a panel after ReLU.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Fired {
+    /// The last is always zero: it is what `trailing_zeros` finds when no bit is left.
+    pub units: [i16; 65],
+    /// A bit for each unit that fires.
+    pub firing: u64,
+}
+
+impl Fired {
+    pub(super) const NONE: Self = Self { units: [0; 65], firing: 0 };
+}
 
 /// Some inputs, and the first layer's sums for them.
 pub(super) struct Accumulator {
@@ -56,7 +68,7 @@ impl Accumulator {
         (biases, rows): (&[Panel], &[Panel]),
         siblings: &[&[Line]],
         Changes { words, shared, list }: &mut Changes,
-        fired: &mut [Fired],
+        fired: &mut [[Fired; 2]],
     ) {
         let (count, panels) = (siblings.len().min(N), self.sums.len());
         let voters = siblings[0].iter().zip(siblings[count / 2]).zip(siblings[count - 1]);
@@ -92,7 +104,7 @@ impl Accumulator {
                     let own = changed(lanes, sums, rows, &list[start..ends[nth]]);
                     let fired = &mut fired[nth * panels + done..][..$size];
                     for panel in 0..$size {
-                        fired[panel] = relu(lanes, &own[panel]);
+                        relu(lanes, &own[panel], &mut fired[panel]);
                     }
                     start = ends[nth];
                 }
@@ -140,12 +152,14 @@ fn changed<L: Lanes, const SIZE: usize>(
 }
 
 #[inline(always)]
-fn relu<L: Lanes>(lanes: L, sums: &Panel) -> Fired {
-    let (mut units, mut firing) = (Panel::default(), 0);
-    for block in 0..sums.len() {
-        let fired = lanes.relu_shorts(cast(sums[block]));
-        firing |= u64::from(lanes.positive_pairs(fired)) << (block * LANES);
-        units[block] = cast(fired);
+fn relu<L: Lanes>(lanes: L, sums: &Panel, halves: &mut [Fired; 2]) {
+    for half in 0..2 {
+        let mut firing = 0;
+        for block in 0..2 {
+            let fired = lanes.relu_shorts(cast(sums[2 * half + block]));
+            firing |= u64::from(lanes.positive_shorts(fired)) << (block * 2 * LANES);
+            halves[half].units.as_chunks_mut::<{ 2 * LANES }>().0[block] = cast(fired);
+        }
+        halves[half].firing = firing;
     }
-    (units, firing)
 }

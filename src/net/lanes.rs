@@ -54,9 +54,17 @@ pub(super) trait Lanes: Copy {
     fn add_dots(self, sums: Self::Integers, a: Self::Integers, b: Self::Integers)
     -> Self::Integers;
     fn relu_shorts(self, a: Self::Integers) -> Self::Integers;
-    /// A bit for each lane whose 32 bits are above zero.
-    fn positive_pairs(self, a: Self::Integers) -> u16;
+    /// A bit for each short above zero.
+    fn positive_shorts(self, a: Self::Integers) -> u32;
+    /// Pairs each short of `a` with the same short of `b`, in the lane that [`zipped_short`] says.
+    fn zip(self, a: Self::Integers, b: Self::Integers) -> [Self::Integers; 2];
     fn sums_as_floats(self, sums: Self::Integers) -> Self::Vector;
+
+    /// This pair in every lane.
+    #[inline(always)]
+    fn splat_shorts(self, low: i16, high: i16) -> Self::Integers {
+        self.zip(cast([low; 2 * LANES]), cast([high; 2 * LANES]))[0]
+    }
 
     /// Writes `first` plus the number of each set bit to the start of `list`, without a branch.
     #[inline(always)]
@@ -112,6 +120,13 @@ pub(super) trait Lanes: Copy {
     fn store(self, a: Self::Vector) -> Block {
         cast(a)
     }
+}
+
+/// Which short [`Lanes::zip`] takes to this one of its 32 lanes. CPUs zip each eight shorts apart: four
+/// go to the first vector, and four to the second.
+#[inline(always)]
+pub(super) fn zipped_short(lane: usize) -> usize {
+    lane % LANES / 4 * 8 + lane / LANES * 4 + lane % 4
 }
 
 /// Unlike `std::array::from_fn` it is always inlined, as all that a kernel calls must be.
@@ -240,9 +255,20 @@ impl Lanes for Plain {
     }
 
     #[inline(always)]
-    fn positive_pairs(self, a: Self::Integers) -> u16 {
-        let pairs: [i32; LANES] = cast(a);
-        (0..LANES).fold(0, |bits, lane| bits | u16::from(pairs[lane] > 0) << lane)
+    fn positive_shorts(self, a: Self::Integers) -> u32 {
+        (0..2 * LANES).fold(0, |bits, short| bits | u32::from(a[short] > 0) << short)
+    }
+
+    #[inline(always)]
+    fn zip(self, a: Self::Integers, b: Self::Integers) -> [Self::Integers; 2] {
+        let mut zipped = [[0; 2 * LANES]; 2];
+        for half in 0..2 {
+            for lane in 0..LANES {
+                let short = zipped_short(half * LANES + lane);
+                (zipped[half][2 * lane], zipped[half][2 * lane + 1]) = (a[short], b[short]);
+            }
+        }
+        zipped
     }
 
     #[inline(always)]

@@ -3,24 +3,27 @@
 //! The first two layers hold nearly all the weights, and become shorts. Integers add exactly, so a
 //! score depends neither on what was scored before nor on the CPU.
 
-use bytemuck::{cast, cast_slice_mut};
+use bytemuck::cast;
 
 use super::accumulator::{Panel, UNITS_IN_A_PANEL};
-use super::lanes::{Block, LANES, Pairs};
+use super::instructions::Instructions;
+use super::lanes::{Block, LANES, Pairs, zipped_short};
 use super::network::Network;
 use super::shape::Input;
 
 const SHORT: f32 = i16::MAX as f32;
 /// A network is left in floats if it has so many inputs that a typical weight gets fewer steps.
 const FEWEST_STEPS: f32 = 8.0;
-pub(super) const PAIRS_IN_A_PANEL: usize = UNITS_IN_A_PANEL / 2;
 
 pub(super) struct Quantised {
     pub first_biases: Vec<Panel>,
     /// For each input, its row of the first layer.
     pub first: Vec<Panel>,
-    /// For each strip of the second layer, a row for each two units of the first. A lane has their two
-    /// weights to one unit above.
+    /// How many vectors of a row of the second layer are summed at once. A vector has weights for two
+    /// blocks. Each such strip looks up the firing units again.
+    pub strip_width: usize,
+    /// For each strip of the second layer, a row for each unit of the first, in the order that suits
+    /// [`zipped_short`]. A spare row ends it.
     pub second: Vec<Pairs>,
     /// For each block of the second layer: what a step of its sums is worth, and its biases.
     pub steps_and_biases: Vec<[Block; 2]>,
@@ -67,15 +70,17 @@ impl Quantised {
         for row in weights.chunks(above) {
             steps.iter_mut().zip(row).for_each(|(step, w)| *step = step.max(w.abs() / SHORT));
         }
-        let (blocks, pairs) = (above.div_ceil(LANES), panels * PAIRS_IN_A_PANEL);
-        let strip = blocks_in_a_strip(blocks);
-        let mut second = vec![Pairs::default(); pairs * blocks.next_multiple_of(strip)];
+        let blocks = above.div_ceil(LANES);
+        // In plain code the compiler vectorises a wide strip badly.
+        let is_narrow = blocks <= 2 || matches!(network.instructions, Instructions::Plain);
+        let (width, length) = (if is_narrow { 1 } else { 2 }, panels * UNITS_IN_A_PANEL);
+        let mut second = vec![Pairs::default(); (blocks.div_ceil(2 * width) * length + 1) * width];
         for (unit, row) in weights.chunks(above).enumerate() {
-            let strips = row.chunks(strip * LANES).zip(steps.chunks(strip * LANES));
-            for (rows, (row, steps)) in second.chunks_mut(pairs * strip).zip(strips) {
-                let lanes: &mut [[i16; 2]] = cast_slice_mut(&mut rows[unit / 2 * strip..]);
-                for ((pair, weight), step) in lanes.iter_mut().zip(row).zip(steps) {
-                    pair[unit % 2] = rounded(weight / step);
+            let vectors = row.chunks(2 * LANES).zip(steps.chunks(2 * LANES));
+            for (nth, (weights, steps)) in vectors.enumerate() {
+                let shorts = &mut second[(nth / width * length + unit) * width + nth % width].0;
+                for (lane, (weight, step)) in weights.iter().zip(steps).enumerate() {
+                    shorts[zipped_short(lane)] = rounded(weight / step);
                 }
             }
         }
@@ -84,14 +89,8 @@ impl Quantised {
             let [step, bias] = &mut steps_and_biases[unit / LANES];
             (step.0[unit % LANES], bias.0[unit % LANES]) = (steps[unit], upper.biases[unit]);
         }
-        Some(Self { first_biases, first, second, steps_and_biases })
+        Some(Self { first_biases, first, strip_width: width, second, steps_and_biases })
     }
-}
-
-/// How many of the second layer's `blocks` are summed at once. Each strip looks up the firing units again.
-#[inline(always)]
-pub(super) fn blocks_in_a_strip(blocks: usize) -> usize {
-    if blocks <= 2 { 2 } else { 4 }
 }
 
 /// How far from zero each unit's sum can get, if each row is added once at most.

@@ -14,7 +14,6 @@ pub(super) trait Quarter: Copy {
     fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     /// All ones in each lane above zero.
     fn above_zero(self, a: Self::Floats) -> Self::Integers;
-    fn pairs_above_zero(self, a: Self::Integers) -> Self::Integers;
     /// All ones in each lane where the two share a bit.
     fn overlap(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
     fn masked(self, mask: Self::Integers, a: Self::Floats) -> Self::Floats;
@@ -29,6 +28,10 @@ pub(super) trait Quarter: Copy {
     fn add_dots(self, sums: Self::Integers, a: Self::Integers, b: Self::Integers)
     -> Self::Integers;
     fn relu_shorts(self, a: Self::Integers) -> Self::Integers;
+    /// For two quarters.
+    fn positive_shorts(self, a: Self::Integers, b: Self::Integers) -> u16;
+    fn zip_low(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
+    fn zip_high(self, a: Self::Integers, b: Self::Integers) -> Self::Integers;
     fn sums_as_floats(self, sums: Self::Integers) -> Self::Floats;
 }
 
@@ -100,8 +103,13 @@ impl<Q: Quarter> Lanes for Quarters<Q> {
     }
 
     #[inline(always)]
-    fn positive_pairs(self, a: Self::Integers) -> u16 {
-        self.0.bits(each(|i| self.0.pairs_above_zero(a[i])))
+    fn positive_shorts(self, [a, b, c, d]: Self::Integers) -> u32 {
+        u32::from(self.0.positive_shorts(a, b)) | u32::from(self.0.positive_shorts(c, d)) << 16
+    }
+
+    #[inline(always)]
+    fn zip(self, a: Self::Integers, b: Self::Integers) -> [Self::Integers; 2] {
+        [each(|i| self.0.zip_low(a[i], b[i])), each(|i| self.0.zip_high(a[i], b[i]))]
     }
 }
 

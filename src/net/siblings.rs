@@ -5,12 +5,12 @@
 
 use bytemuck::{Zeroable, cast, cast_ref};
 
-use super::accumulator::{Accumulator, Changes, Fired};
+use super::accumulator::{Accumulator, Changes, Fired, UNITS_IN_A_PANEL};
 use super::forward::{biases_and_rows, squash};
 use super::instructions::{Instructions, with_lanes};
 use super::lanes::{Block, LANES, Lanes, Line, WORDS_IN_A_LINE};
 use super::network::Network;
-use super::quantised::{PAIRS_IN_A_PANEL, Quantised, blocks_in_a_strip};
+use super::quantised::Quantised;
 
 /// So many are scored at once.
 pub(crate) const SIBLINGS: usize = 8;
@@ -24,7 +24,7 @@ pub(super) struct Activations {
     accumulators: [Accumulator; VIEWS],
     changes: Changes,
     /// For each sibling, its panels of the first layer.
-    first: Vec<Fired>,
+    first: Vec<[Fired; 2]>,
     /// For each sibling, its blocks of all later layers.
     later: Vec<Block>,
 }
@@ -35,7 +35,7 @@ impl Activations {
         Self {
             accumulators: [(); VIEWS].map(|()| Accumulator::new(words, biases)),
             changes: Changes::new(words, SIBLINGS),
-            first: vec![Fired::default(); SIBLINGS * biases.len()],
+            first: vec![[Fired::NONE; 2]; SIBLINGS * biases.len()],
             later: vec![Block::default(); SIBLINGS * network.shape.unit_blocks()],
         }
     }
@@ -99,7 +99,7 @@ impl Activations {
         places
     }
 
-    /// Siblings go in couples, where the registers hold the sums of two.
+    /// Up to four siblings go together, as far as the registers hold their sums.
     #[inline(always)]
     fn second_layer<L: Lanes, const N: usize>(
         &mut self,
@@ -109,61 +109,68 @@ impl Activations {
         first_unit: usize,
         stride: usize,
     ) {
-        let (strip, mut done) = (blocks_in_a_strip(quantised.steps_and_biases.len()), 0);
+        let mut done = 0;
         while done < count {
             let first = &self.first[done * quantised.first_biases.len()..];
             let sums = (&mut self.later[done * stride + first_unit..], stride);
-            let is_couple = N > 1 && done + 1 < count;
-            done += match strip {
-                2 if is_couple && L::TILE >= 4 => {
-                    integer_layer::<L, 2, 2>(lanes, quantised, first, sums)
-                }
-                4 if is_couple && L::TILE >= 8 => {
-                    integer_layer::<L, 4, 2>(lanes, quantised, first, sums)
-                }
-                2 => integer_layer::<L, 2, 1>(lanes, quantised, first, sums),
-                _ => integer_layer::<L, 4, 1>(lanes, quantised, first, sums),
+            done += match (quantised.strip_width, (count - done).min(N)) {
+                (1, 4..) if L::TILE >= 8 => integer_layer::<L, 1, 4>(lanes, quantised, first, sums),
+                (1, 3) if L::TILE >= 8 => integer_layer::<L, 1, 3>(lanes, quantised, first, sums),
+                (1, 2..) if L::TILE >= 4 => integer_layer::<L, 1, 2>(lanes, quantised, first, sums),
+                (1, _) => integer_layer::<L, 1, 1>(lanes, quantised, first, sums),
+                (_, 3) if L::TILE >= 8 => integer_layer::<L, 2, 3>(lanes, quantised, first, sums),
+                (_, 2..) if L::TILE >= 8 => integer_layer::<L, 2, 2>(lanes, quantised, first, sums),
+                _ => integer_layer::<L, 2, 1>(lanes, quantised, first, sums),
             };
         }
     }
 }
 
 /// The second layer's sums for `N` siblings, which lie `stride` blocks apart. It gives their number.
-/// Most of a wide ReLU layer does not fire, and costs nothing here.
+/// Most of a wide ReLU layer does not fire, and costs nothing here. The CPU multiplies shorts in
+/// pairs, so each step takes a firing unit from either half of a panel, and zips their rows.
 #[inline(always)]
-fn integer_layer<L: Lanes, const STRIP: usize, const N: usize>(
+fn integer_layer<L: Lanes, const WIDTH: usize, const N: usize>(
     lanes: L,
     quantised: &Quantised,
-    first: &[Fired],
+    first: &[[Fired; 2]],
     (sums, stride): (&mut [Block], usize),
 ) -> usize {
-    let panels = quantised.first_biases.len();
-    let rows = quantised.second.as_chunks::<STRIP>().0.as_chunks::<PAIRS_IN_A_PANEL>().0;
-    for (strip, steps_and_biases) in quantised.steps_and_biases.chunks(STRIP).enumerate() {
-        let mut tile = [[L::Integers::zeroed(); STRIP]; N];
-        for (panel, rows) in rows[strip * panels..][..panels].iter().enumerate() {
-            let (mut pairs, mut firing) = ([&[0; PAIRS_IN_A_PANEL]; N], 0);
+    let (panels, rows) = (quantised.first_biases.len(), quantised.second.as_chunks::<WIDTH>().0);
+    for (strip, steps_and_biases) in quantised.steps_and_biases.chunks(2 * WIDTH).enumerate() {
+        let mut tile = [[[L::Integers::zeroed(); 2]; WIDTH]; N];
+        for panel in 0..panels {
+            let rows = &rows[(strip * panels + panel) * UNITS_IN_A_PANEL..][..=UNITS_IN_A_PANEL];
+            let (mut fired, mut lows, mut highs) = ([&first[panel]; N], 0u64, 0u64);
             for nth in 0..N {
-                let (units, bits) = &first[nth * panels + panel];
-                (pairs[nth], firing) = (cast_ref(units), firing | bits);
+                fired[nth] = &first[nth * panels + panel];
+                (lows, highs) = (lows | fired[nth][0].firing, highs | fired[nth][1].firing);
             }
-            while firing != 0 {
-                let pair = firing.trailing_zeros() as usize;
+            for _ in 0..lows.count_ones().max(highs.count_ones()) {
+                let (low, high) = (lows.trailing_zeros() as usize, highs.trailing_zeros() as usize);
+                let mut factors = [L::Integers::zeroed(); N];
                 for nth in 0..N {
-                    let (tile, factor) = (&mut tile[nth], lanes.splat_pair(pairs[nth][pair]));
-                    for block in 0..STRIP {
-                        tile[block] = lanes.add_dots(tile[block], cast(rows[pair][block]), factor);
+                    factors[nth] =
+                        lanes.splat_shorts(fired[nth][0].units[low], fired[nth][1].units[high]);
+                }
+                for vector in 0..WIDTH {
+                    let row = lanes.zip(cast(rows[low][vector]), cast(rows[64 + high][vector]));
+                    for nth in 0..N {
+                        for block in 0..2 {
+                            let sums = &mut tile[nth][vector][block];
+                            *sums = lanes.add_dots(*sums, row[block], factors[nth]);
+                        }
                     }
                 }
-                firing &= firing - 1;
+                (lows, highs) = (lows & lows.wrapping_sub(1), highs & highs.wrapping_sub(1));
             }
         }
-        for block in 0..STRIP {
+        for block in 0..2 * WIDTH {
             let Some([step, bias]) = steps_and_biases.get(block) else { break };
             for nth in 0..N {
-                let worth = lanes.mul(lanes.sums_as_floats(tile[nth][block]), lanes.load(step));
-                sums[nth * stride + strip * STRIP + block] =
-                    lanes.store(lanes.add(worth, lanes.load(bias)));
+                let steps = lanes.sums_as_floats(tile[nth][block / 2][block % 2]);
+                sums[nth * stride + strip * 2 * WIDTH + block] =
+                    lanes.store(lanes.add(lanes.mul(steps, lanes.load(step)), lanes.load(bias)));
             }
         }
     }

@@ -279,6 +279,30 @@ fn siblings_score_together_as_each_does_alone() {
 }
 
 #[test]
+fn a_unit_counts_once_in_integers_whichever_others_fire() {
+    // Each input fires one unit, so that either half of a panel may run out of firing units first.
+    const UNITS: usize = 256;
+    for above in [20, 70] {
+        let shape = Shape::new(Input::Bits, UNITS, &[UNITS, above], Output::Linear).unwrap();
+        let (random, mut layers) = (&mut random(12), seasoned(shape, &mut random(13)).layers());
+        let identity = (0..UNITS * UNITS).map(|index| f32::from(index % (UNITS + 1) == 0));
+        layers[0] = Dense { weights: identity.collect(), biases: vec![0.0; UNITS] };
+        let network = Network::from_layers(shape, &layers);
+        for instructions in Instructions::available() {
+            let mut scorer = quick_scorer(&network, instructions);
+            for unit in 0..UNITS {
+                let mut words = [0; UNITS / 64];
+                for input in [unit, random.below(UNITS)] {
+                    words[input / 64] |= 1 << (input % 64);
+                    let error = scorer.score(0, &words) - score(&network, &words);
+                    assert!(error.abs() < 0.002, "{words:?} on {instructions:?}: {error}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn no_inputs_overflow_the_integers() {
     // Every weight pulls the same way, and every input is on.
     let shape = Shape::new(Input::Bits, 640, &[300, 2], Output::Linear).unwrap();

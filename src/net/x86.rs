@@ -104,11 +104,19 @@ impl Lanes for V3 {
     }
 
     #[inline(always)]
-    fn positive_pairs(self, a: Self::Integers) -> u16 {
-        let above =
-            halves!(|i| self.avx2._mm256_cmpgt_epi32(a[i], self.avx._mm256_setzero_si256()));
-        let [low, high] = halves!(|i| self.avx._mm256_movemask_ps(cast(above[i])));
-        (low | high << 8) as u16
+    fn positive_shorts(self, [low, high]: Self::Integers) -> u32 {
+        let simd = self.avx2;
+        // Packing swaps the middle quarters.
+        let bytes = simd._mm256_permute4x64_epi64::<0xd8>(simd._mm256_packs_epi16(low, high));
+        simd._mm256_movemask_epi8(simd._mm256_cmpgt_epi8(bytes, cast([0; 8]))) as u32
+    }
+
+    #[inline(always)]
+    fn zip(self, a: Self::Integers, b: Self::Integers) -> [Self::Integers; 2] {
+        [
+            halves!(|i| self.avx2._mm256_unpacklo_epi16(a[i], b[i])),
+            halves!(|i| self.avx2._mm256_unpackhi_epi16(a[i], b[i])),
+        ]
     }
 
     #[inline(always)]
@@ -229,8 +237,13 @@ impl Lanes for V4 {
     }
 
     #[inline(always)]
-    fn positive_pairs(self, a: __m512i) -> u16 {
-        self.avx512f._mm512_cmpgt_epi32_mask(a, self.avx512f._mm512_setzero_si512())
+    fn positive_shorts(self, a: __m512i) -> u32 {
+        self.avx512bw._mm512_cmpgt_epi16_mask(a, self.avx512f._mm512_setzero_si512())
+    }
+
+    #[inline(always)]
+    fn zip(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        [self.avx512bw._mm512_unpacklo_epi16(a, b), self.avx512bw._mm512_unpackhi_epi16(a, b)]
     }
 
     #[inline(always)]
