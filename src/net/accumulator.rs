@@ -113,6 +113,7 @@ impl Accumulator {
         }
         while done < panels {
             match panels - done {
+                5.. if const { L::TILE >= 8 } => tile_of!(5),
                 3 if const { L::TILE >= 8 } => tile_of!(3),
                 2.. if const { L::TILE >= 8 } => tile_of!(2),
                 _ => tile_of!(1),
@@ -135,7 +136,9 @@ fn changed<L: Lanes, const SIZE: usize>(
         tile[panel] = cast(sums[panel]);
     }
     for &change in changes {
-        let row = &rows[change as usize / 2 * stride..][..SIZE];
+        // In 32 bits the factors cannot overflow, which saves a bounds check.
+        let start = (change / 2) as usize * (stride as u32 as usize);
+        let row = &rows[start..start + SIZE];
         let sign = lanes.splat_pair(cast(SIGNS[change as usize % 2]));
         for panel in 0..SIZE {
             for block in 0..BLOCKS_IN_A_PANEL {
