@@ -18,7 +18,7 @@ from harness import heading, row, run
 EVALUATIONS = 5_000_000
 GAMES = {"connect4": 60_000, "checkers": 25_000}
 MORE_CORES = (8, 16)
-ROUNDS = 5
+ROUNDS = 15
 
 
 def span(tasks: list[float], cores: int) -> float:
