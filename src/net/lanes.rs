@@ -60,7 +60,7 @@ pub(super) trait Lanes: Copy {
     fn zip(self, a: Self::Integers, b: Self::Integers) -> [Self::Integers; 2];
     fn sums_as_floats(self, sums: Self::Integers) -> Self::Vector;
 
-    /// This pair in every lane.
+    /// As [`Lanes::splat_pair`], but quicker for two shorts that lie apart in memory.
     #[inline(always)]
     fn splat_shorts(self, low: i16, high: i16) -> Self::Integers {
         self.zip(cast([low; 2 * LANES]), cast([high; 2 * LANES]))[0]
